@@ -1,0 +1,1 @@
+"""Review Workbench: evidence for deciding whether to believe "done"."""

@@ -1,0 +1,25 @@
+"""The symbol and tone of each state, for every front end. No state is told by colour alone."""
+
+MARKS = {
+    "pass": ("✓", "good"),
+    "fail": ("✗", "bad"),
+    "vacuous": ("○", "warn"),
+    "broken": ("!", "bad"),
+    "red": ("✓", "good"),
+    "weak red": ("~", "warn"),
+    "green": ("✓", "good"),
+    "already green": ("✗", "bad"),
+    "not green": ("✗", "bad"),
+    "verified": ("✓", "good"),
+    "failed": ("✗", "bad"),
+    "contradicted": ("≠", "bad"),
+    "unverified": ("·", "quiet"),
+    "stale": ("↻", "warn"),
+    "manual": ("·", "quiet"),
+    "not run": ("·", "quiet"),
+    "waiting": ("·", "quiet"),
+    "working": ("◐", "warn"),
+    "done": ("✓", "good"),
+}
+SEVERITY_TONES = {"critical": "bad", "major": "warn", "minor": "quiet"}
+DIFF_TONES = {"+": "good", "-": "bad", "@": "quiet"}

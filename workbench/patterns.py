@@ -1,0 +1,46 @@
+"""Regular expressions and globs that users or models wrote. None of them can hang."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from typing import TYPE_CHECKING
+
+from workbench.errors import BadInput
+
+if TYPE_CHECKING:
+    import regex
+
+SECONDS_PER_SEARCH = 2.0
+
+
+@cache
+def compile_pattern(pattern: str) -> "regex.Pattern[str]":
+    import regex
+
+    try:
+        return regex.compile(pattern, regex.MULTILINE)
+    except (regex.error, RecursionError) as error:
+        raise BadInput(f"/{pattern}/ is not a regular expression: {error}") from error
+
+
+def matching_lines(pattern: str, text: str) -> Iterator[tuple[int, str]]:
+    """The number and text of each line in which a match starts. Raises TimeoutError."""
+    number, position = 1, 0
+    reported = 0
+    for match in compile_pattern(pattern).finditer(text, timeout=SECONDS_PER_SEARCH):
+        number += text.count("\n", position, match.start())
+        position = match.start()
+        if number != reported:
+            reported = number
+            end = text.find("\n", position)
+            yield number, text[text.rfind("\n", 0, position) + 1 : end if end >= 0 else None]
+
+
+def glob_matcher(globs: Iterable[str]) -> Callable[[str], bool]:
+    """Match paths as .gitignore lines do."""
+    from pathspec import PathSpec
+
+    lines = [glob[1:] if glob.startswith("./") else glob for glob in globs]
+    try:
+        return PathSpec.from_lines("gitignore", lines).match_file
+    except ValueError as error:
+        raise BadInput(f"{error}. Write the glob as a .gitignore line.") from error

@@ -1,0 +1,45 @@
+"""Settings. A repository's can shape a run; only the user's can say where requests go."""
+
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+import platformdirs
+from msgspec import Meta, Struct
+
+from workbench.store.files import parse_yaml, read_text
+from workbench.store.repository import HOME, Repository
+from workbench.text import canonical
+
+T = TypeVar("T")
+
+
+class RepositoryConfig(Struct, forbid_unknown_fields=True):
+    gate: str | None = None
+    target: str | None = None
+    timeout: Annotated[float, Meta(gt=0)] = 600
+    setup: str | None = None
+    """Prepares a temporary worktree. Like a check, it runs only once approved."""
+
+
+class UserConfig(Struct, forbid_unknown_fields=True):
+    reviewers: list[str] = []
+    max_dollars: Annotated[float, Meta(gt=0)] = 5
+    max_turns: Annotated[int, Meta(gt=0)] = 30
+    concurrency: Annotated[int, Meta(gt=0)] = 4
+    part_size: Annotated[int, Meta(ge=2000)] = 300_000
+    """The most characters of diff that one reviewer is given."""
+    prices: dict[str, tuple[float, float, float]] = {}
+    """Dollars per million input, output and cache-read tokens, by model."""
+
+
+def repository_config(repo: Repository) -> RepositoryConfig:
+    return _load(repo.root / HOME / "config.yaml", RepositoryConfig, f"{HOME}/config.yaml")
+
+
+def user_config() -> UserConfig:
+    path = platformdirs.user_config_path("workbench") / "config.yaml"
+    return _load(path, UserConfig, str(path))
+
+
+def _load(path: Path, shape: type[T], name: str) -> T:
+    return parse_yaml(canonical(read_text(path, name)), shape, name) if path.exists() else shape()

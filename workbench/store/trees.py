@@ -1,0 +1,98 @@
+"""Reading files: those of a git tree, or those on disk."""
+
+import posixpath
+import threading
+from collections.abc import Collection
+from functools import cached_property
+from typing import Protocol
+
+from msgspec import Struct
+
+from workbench.store.repository import Repository
+
+LINK = "120000"
+SUBMODULE = "160000"
+LARGEST_TEXT = 5_000_000
+
+
+class Files(Protocol):
+    @property
+    def paths(self) -> Collection[str]: ...
+
+    def text(self, path: str) -> str | None:
+        """None if there is no such file."""
+
+
+class Entry(Struct, frozen=True):
+    mode: str
+    blob: str
+    size: int
+
+
+class Tree:
+    def __init__(self, repo: Repository, name: str) -> None:
+        from git import Git
+
+        self.repo = repo
+        self.name = name
+        self._objects = Git(repo.root)
+        self._one_reader = threading.Lock()
+
+    @cached_property
+    def entries(self) -> dict[str, Entry]:
+        entries = {}
+        for row in self.repo.git("ls-tree", "-rzl", self.name).split("\0")[:-1]:
+            header, path = row.split("\t", 1)
+            mode, _, blob, size = header.split()
+            entries[path] = Entry(mode, blob, int(size) if size.isdigit() else 0)
+        return entries
+
+    @property
+    def paths(self) -> Collection[str]:
+        return self.entries.keys()
+
+    def read(self, path: str) -> bytes:
+        with self._one_reader:
+            return self._objects.get_object_data(self.entries[path].blob)[3]
+
+    def text(self, path: str) -> str | None:
+        """The text of the file that `path` is, or links to inside this tree."""
+        for _ in range(8):
+            if (entry := self.entries.get(path)) is None or entry.mode != LINK:
+                return self.shown(path)
+            path = self.link_target(path)
+        return None
+
+    def link_target(self, path: str) -> str:
+        target = self.read(path).decode(errors="replace")
+        return posixpath.normpath(posixpath.join(posixpath.dirname(path), target))
+
+    def shown(self, path: str) -> str | None:
+        """A file's text, or one line that describes what has none."""
+        if (entry := self.entries.get(path)) is None:
+            return None
+        if entry.mode == SUBMODULE:
+            return f"[submodule at {entry.blob}]\n"
+        if entry.mode == LINK:
+            return f"[link to {self.link_target(path)}]\n"
+        if entry.size > LARGEST_TEXT:
+            return f"[file too large to show, {entry.size:,} bytes, {entry.blob[:12]}]\n"
+        if b"\0" in (content := self.read(path))[:8000]:
+            return f"[binary file, {entry.size:,} bytes, {entry.blob[:12]}]\n"
+        return content.decode(errors="replace")
+
+
+class Disk:
+    def __init__(self, repo: Repository) -> None:
+        self.repo = repo
+
+    @cached_property
+    def paths(self) -> Collection[str]:
+        return dict.fromkeys(self.repo.files())
+
+    def text(self, path: str) -> str | None:
+        file = (self.repo.root / path).resolve()
+        inside = file.is_relative_to(self.repo.root) and file.is_file()
+        if not inside or file.stat().st_size > LARGEST_TEXT:
+            return None
+        return file.read_bytes().decode(errors="replace")

@@ -1,0 +1,151 @@
+"""The hash of "the current code", taken in a scratch index that git's own never sees."""
+
+import os
+import re
+import shutil
+import stat
+import tempfile
+from collections.abc import Collection, Mapping
+from pathlib import Path
+
+from msgspec import Struct
+
+from workbench.store.exports import HEAD_BYTES, files_we_print_to, is_export
+from workbench.store.repository import HOME, Repository, join_paths, run_git, split_paths
+
+_SPECIAL_ENTRY = re.compile(rb"\0([a-zS] \d+|. 160000) \w+ \d\t([^\0]+)")
+
+
+class Change(Struct, frozen=True):
+    status: str
+    """A, M, D or T, as git prints it."""
+    path: str
+    blob: str
+
+
+def parse_changes(raw: str) -> list[Change]:
+    fields = raw.split("\0")
+    return [
+        Change(header[-1], path, header.split()[3])
+        for header, path in zip(fields[0::2], fields[1::2], strict=False)
+    ]
+
+
+def changes_between(repo: Repository, old: str, new: str) -> list[Change]:
+    if old == new:
+        return []
+    return parse_changes(repo.git("diff-tree", "-r", "-z", "--raw", "--no-renames", old, new))
+
+
+class ScratchIndex:
+    def __init__(self, repo: Repository) -> None:
+        self.repo = repo
+        self.folder = tempfile.TemporaryDirectory(prefix="workbench-")
+        self.path = Path(self.folder.name, "index")
+
+    def __enter__(self) -> "ScratchIndex":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.folder.cleanup()
+
+    def git(self, *args: str, stdin: bytes = b"") -> str:
+        env = {"GIT_INDEX_FILE": str(self.path)}
+        settings = ("-c", "core.splitIndex=false", "-c", "core.safecrlf=false")
+        return self.repo.git(*settings, "-c", "core.ignoreStat=false", *args, stdin=stdin, env=env)
+
+    def write_with(self, files: Mapping[str, tuple[str, str]]) -> str:
+        """`files` maps each path to its mode and blob."""
+        rows = [f"{mode} {blob}\t{path}" for path, (mode, blob) in files.items()]
+        self.git("update-index", "-z", "--index-info", stdin=join_paths(rows))
+        return self.git("write-tree")
+
+    def write_without(self, paths: list[str]) -> str:
+        if paths:
+            self.git("update-index", "--force-remove", "-z", "--stdin", stdin=join_paths(paths))
+        return self.git("write-tree")
+
+
+def hash_working_tree(
+    repo: Repository,
+    plans: Collection[str] = (),
+    artifacts: Mapping[str, str] | None = None,
+    base: str | None = None,
+) -> str:
+    """A git tree of every file that is not ignored, less those that are not code.
+
+    `artifacts` maps the files that checks made to their blobs. Exports are looked for
+    among the files that differ from `base`, so that committing one changes nothing.
+    """
+    with ScratchIndex(repo) as index:
+        if (repo.git_dir / "index").exists():
+            # Git compares the index's own time with its entries', so keep that time.
+            shutil.copy2(repo.git_dir / "index", index.path)
+        listing = os.fsencode("\0" + index.git("ls-files", "-zsv"))
+        submodules = _unhide(index, listing)
+        index.git("add", "-A", "--", ".", f":(exclude){HOME}")
+        against = base or repo.head or repo.empty_tree
+        changes = parse_changes(index.git("diff-index", "--cached", "-z", "--no-renames", against))
+        left_out = [*plans, *_not_code(repo, changes, artifacts or {})]
+        if f"\t{HOME}/".encode() in listing:
+            left_out += split_paths(run_git(repo.root, "ls-files", "-z", "--", HOME))
+        submodules += [change.path for change in changes if change.status == "A"]
+        for path in submodules:
+            _include_uncommitted(index, path)
+        return index.write_without(left_out)
+
+
+def tree_without(repo: Repository, tree: str, plans: Collection[str]) -> str:
+    """A commit's tree in the form that `hash_working_tree` gives."""
+    with ScratchIndex(repo) as index:
+        index.git("read-tree", tree)
+        return index.write_without([*plans, *index.git("ls-files", "-z", HOME).split("\0")[:-1]])
+
+
+def _unhide(index: ScratchIndex, listing: bytes) -> list[str]:
+    """Clear the flags that make git overlook edits. Returns the submodules."""
+    flagged, submodules = [], []
+    for kind, name in _SPECIAL_ENTRY.findall(listing):
+        path = os.fsdecode(name)
+        if kind.endswith(b"160000"):
+            submodules.append(path)
+        elif kind.startswith(b"h") or os.path.lexists(index.repo.root / path):
+            flagged.append(path)
+    for flag in ("--no-assume-unchanged", "--no-skip-worktree") if flagged else ():
+        index.git("update-index", flag, "-z", "--stdin", stdin=join_paths(flagged))
+    return submodules
+
+
+def _include_uncommitted(index: ScratchIndex, path: str) -> None:
+    """Git records only a submodule's commit, so stand its edited tree in for that."""
+    if not os.path.lexists(index.repo.root / path / ".git"):
+        return
+    inner = Repository(index.repo.root / path)
+    tree = hash_working_tree(inner)
+    if tree != tree_without(inner, "HEAD", ()):
+        index.git("update-index", "--cacheinfo", f"160000,{tree},{path}")
+
+
+def _not_code(repo: Repository, changes: list[Change], artifacts: Mapping[str, str]) -> list[str]:
+    added = [change for change in changes if change.status != "D"]
+    untouched = {change.path for change in added if artifacts.get(change.path) == change.blob}
+    if untouched:
+        untouched -= set(split_paths(run_git(repo.root, "ls-files", "-z")))
+    printed_to = files_we_print_to()
+    return [
+        change.path
+        for change in added
+        if change.path in untouched
+        or (change.status == "A" and change.path.endswith(".pyc") and "__pycache__/" in change.path)
+        or _is_our_output(repo.root / change.path, printed_to)
+    ]
+
+
+def _is_our_output(path: Path, printed_to: set[tuple[int, int]]) -> bool:
+    try:
+        if not stat.S_ISREG((info := path.lstat()).st_mode):
+            return False
+        with path.open("rb") as file:
+            return (info.st_dev, info.st_ino) in printed_to or is_export(file.read(HEAD_BYTES))
+    except FileNotFoundError:
+        return False
