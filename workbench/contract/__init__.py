@@ -1,0 +1,1 @@
+"""Running checks, and the steps that rest on them: falsify, freeze, verify, assess."""

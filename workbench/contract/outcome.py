@@ -1,0 +1,116 @@
+"""Decide what a run proved. An exit code of 0 is necessary, and never enough."""
+
+import re
+
+from msgspec import Struct
+
+from workbench.contract.runners import FALLBACKS, RUNNERS, Runner, find_line, unwrap_go_json
+from workbench.plan.expect import Expect
+from workbench.plan.masks import answers_only_in_words, ends_in_question
+from workbench.store.events import Outcome
+from workbench.text import canonical, without_colour
+
+_PRECEDENCE: tuple[Outcome, ...] = ("fail", "broken", "pass", "vacuous")
+_SHELL_TROUBLE = (
+    r"(?:command not found|not found|Permission denied|No such file or directory"
+    r"|cannot execute.*|syntax error.*|unexpected EOF.*)$"
+)
+_OUR_SHELL_FAILED = rf"bash: (?:-c: )?(?:line \d+: )?.*{_SHELL_TROUBLE}"
+_COULD_NOT_START = (
+    rf"\S+: (?:line )?\d+: .*{_SHELL_TROUBLE}"
+    r"|(?:[ef]?grep|rg|g?make(?:\[\d+\])?|env|timeout): .*No such file or directory"
+    r"|\S*python[\d.]*: (?:No module named|can't open file|Error while finding module)"
+)
+_COULD_NOT_LOAD = r"(?:ModuleNotFound|Import|Syntax|Indentation)Error: |Error.*: Cannot find module"
+_CANNOT_RUN = (126, 127)
+_KILLED = (137, 143)
+
+
+class Judgement(Struct):
+    outcome: Outcome
+    line: str
+    why: str = ""
+
+
+def readable(output: str) -> str:
+    return canonical(without_colour(output))
+
+
+def judge_run(command: str, code: int, output: str, expect: Expect) -> Judgement:
+    """`output` is `readable`; `code` is the exit status, with any hidden failure restored."""
+    report = _runner_report(output)
+    last = output.rstrip().rpartition("\n")[2] or f"exit {code}"
+    if report and report.outcome in ("broken", "vacuous"):
+        return report
+    if report and report.outcome == "fail" and expect.exit == 0:
+        return report
+    if trouble := _could_not_run(code, output, tests_ran=report is not None):
+        return Judgement("broken", trouble, "could not start or load")
+    if code in _CANNOT_RUN:
+        return Judgement("broken", last, "could not start")
+    if code < 0 or code in _KILLED:
+        return Judgement("broken", last, "was killed")
+    found_nothing = expect.silent and code == 1 and ends_in_question(command)
+    if code != expect.exit and not found_nothing:
+        wanted = f", expected {expect.exit}" if expect.exit else ""
+        return Judgement("fail", last, f"exit {code}{wanted}")
+    if not expect.reads_output and answers_only_in_words(command):
+        return Judgement("vacuous", last, "exits 0 either way; put the good answer in Expect")
+    return _match_output(expect, output, report.line if report else last)
+
+
+def _runner_report(output: str) -> Judgement | None:
+    if not output:
+        return None
+    if '"Action":"output"' in output:
+        output = unwrap_go_json(output)
+    for runners in (RUNNERS, FALLBACKS):
+        if reports := [report for runner in runners if (report := _read(runner, output))]:
+            return min(reports, key=lambda report: _PRECEDENCE.index(report.outcome))
+    return None
+
+
+def _read(runner: Runner, output: str) -> Judgement | None:
+    if not any(cue in output for cue in runner.cues):
+        return None
+    for outcome, sign in runner.signs:
+        if line := find_line(sign, output):
+            why = {"vacuous": "no test ran", "broken": "could not load or start"}
+            return Judgement(outcome, line, why.get(outcome, ""))
+    return None
+
+
+def _could_not_run(code: int, output: str, *, tests_ran: bool) -> str | None:
+    if ": " not in output:
+        return None
+    # Once tests have run, such a line is far more likely to be theirs than the check's.
+    if tests_ran:
+        return find_line(_OUR_SHELL_FAILED, output) if code == 0 else None
+    return find_line(f"{_OUR_SHELL_FAILED}|{_COULD_NOT_START}", output) or (
+        find_line(_COULD_NOT_LOAD, output) if code else None
+    )
+
+
+def _match_output(expect: Expect, output: str, summary: str) -> Judgement:
+    if expect.silent and output.strip():
+        return Judgement("fail", output.strip().partition("\n")[0], "expected no output")
+    if not (expect.text or expect.pattern):
+        return Judgement("pass", summary)
+    wanted = f"/{expect.pattern}/" if expect.pattern else f"'{expect.text}'"
+    try:
+        line = expect.find_in(output)
+    except TimeoutError:
+        return Judgement("broken", summary, f"{wanted} took too long to match; simplify it")
+    if line is None:
+        return Judgement("fail", summary, f"the output lacks {wanted}")
+    return Judgement("pass", line if line.strip() else summary)
+
+
+_DURATION = re.compile(
+    r"\d[\d.,]* ?(?:[nµum]?s|secs?|seconds?|min|m\d[\d.]*s)\b(?: \(\d+:\d\d:\d\d\))?"
+)
+
+
+def comparable(text: str) -> str:
+    """Output as it is compared with a quoted line: durations and spacing aside."""
+    return re.sub(r"[^\S\n]+", " ", _DURATION.sub("~", text)).strip()

@@ -1,0 +1,120 @@
+"""Several plans in one repository: which is meant, which are active, moving and closing."""
+
+from pathlib import Path
+from urllib.parse import quote
+
+from workbench.contract.workspace import Workspace
+from workbench.errors import BadInput
+from workbench.store.base import target_refs
+from workbench.store.events import Closed, Moved
+from workbench.store.files import write_atomically
+from workbench.store.ledger import Ledger, recorded_plans
+from workbench.store.repository import Repository
+from workbench.text import listed
+
+
+def open_plan(path: Path | None) -> Workspace:
+    """The plan at `path`, or the active plan of the repository that we are in."""
+    if path is None:
+        repo = Repository(Path.cwd())
+        return Workspace(repo, default_plan(repo))
+    repo = Repository(next(p for p in path.absolute().parents if p.is_dir()))
+    return Workspace(repo, repo.relative(path))
+
+
+def is_open(work: Workspace) -> bool:
+    return bool(work.ledger.chain) and not work.state.closed and not has_landed(work)
+
+
+def is_active(work: Workspace) -> bool:
+    """Frozen on this branch, or chosen on it, and neither landed nor closed."""
+    here = work.state.branch == work.repo.branch or _chosen(work.repo) == work.path
+    return work.state.frozen is not None and here and is_open(work)
+
+
+def has_landed(work: Workspace) -> bool:
+    """The target branch holds this plan's freeze; or its pass, if the work was done there."""
+    if work.state.frozen is None:
+        return False
+    receipt = work.state.revealed
+    passed = receipt is not None and (receipt.verdict, receipt.scope) == ("pass", "code")
+    targets = target_refs(work.repo, work.config.target)
+    on_target = work.state.branch in targets
+    proof = receipt if on_target else work.state.frozen
+    if on_target and not passed:
+        return False
+    key = next(key for key, entry in work.ledger.chain if entry.event is proof)
+    return any(key in (work.repo.ask("show", f"{ref}:{work.ledger.name}") or "") for ref in targets)
+
+
+def recorded(repo: Repository) -> list[Workspace]:
+    return [Workspace(repo, path) for path in recorded_plans(repo)]
+
+
+def orphaned_plans(repo: Repository) -> list[str]:
+    gone = (path for path in recorded_plans(repo) if not (repo.root / path).exists())
+    return [path for path in gone if (work := Workspace(repo, path)).state.frozen and is_open(work)]
+
+
+def active_plans(repo: Repository) -> list[Workspace]:
+    active = [work for work in recorded(repo) if is_active(work)]
+    return [work for work in active if work.path == _chosen(repo)] or active
+
+
+def default_plan(repo: Repository) -> str:
+    from workbench.plan.discover import find_plans
+
+    chosen = _chosen(repo)
+    if chosen and not ((work := Workspace(repo, chosen)).state.closed or has_landed(work)):
+        return chosen
+    candidates = (
+        [work.path for work in active_plans(repo)]
+        or [w.path for w in recorded(repo) if is_open(w) and (repo.root / w.path).exists()]
+        or find_plans(repo)
+    )
+    if len(candidates) == 1:
+        return candidates[0]
+    if not candidates:
+        raise BadInput("No plan found. Name one, or start one with `workbench new TITLE`.")
+    raise BadInput(
+        f"Several plans could be meant: {listed(candidates)}. "
+        "Name one, or pick one with `workbench use PLAN`."
+    )
+
+
+def use(work: Workspace) -> None:
+    if work.state.closed:
+        raise BadInput(f"{work.path} is closed. Reopen it with `workbench freeze --reason TEXT`.")
+    write_atomically(_choice_file(work.repo), work.plan.path.encode())
+
+
+def close(work: Workspace, reason: str = "") -> None:
+    if not work.ledger.chain:
+        raise BadInput(f"{work.path} has no ledger, so there is nothing to close.")
+    work.record(Closed(work.repo.person, reason))
+
+
+def move(work: Workspace, new: str) -> None:
+    """Move the file unless that is done already, and take the ledger along."""
+    source, target = work.repo.root / work.path, work.repo.root / new
+    if source.exists() == target.exists():
+        state = "exist" if source.exists() else "are missing"
+        raise BadInput(f"Both {work.path} and {new} {state}. Exactly one of them must exist.")
+    other = Workspace(work.repo, new)
+    if other.state.frozen and other.state.frozen != work.state.frozen:
+        raise BadInput(f"{new} has a frozen ledger of its own. Choose another name.")
+    if source.exists():
+        target.parent.mkdir(parents=True, exist_ok=True)
+        source.rename(target)
+    work.record(Moved(work.path, new))
+    work.ledger.move_to(Ledger(work.repo, new))
+    if _chosen(work.repo) == work.path:
+        use(Workspace(work.repo, new))
+
+
+def _choice_file(repo: Repository) -> Path:
+    return repo.private / "chosen" / quote(repo.branch, safe="")
+
+
+def _chosen(repo: Repository) -> str | None:
+    return path.read_text() if (path := _choice_file(repo)).exists() else None

@@ -1,0 +1,63 @@
+"""Changes outside a plan's `allow`, and putting them back."""
+
+from workbench.contract.workspace import Workspace
+from workbench.errors import BadInput, Refused
+from workbench.patterns import glob_matcher
+from workbench.store.events import Reverted
+from workbench.store.gate_file import find_gate
+from workbench.store.repository import join_paths
+from workbench.store.working_tree import ScratchIndex, changes_between
+from workbench.text import listed
+
+
+def stray_paths(work: Workspace) -> list[str]:
+    frozen = work.state.frozen
+    if frozen is None or not frozen.contract.allow:
+        return []
+    allowed = glob_matcher(frozen.contract.allow)
+    # Protected files and the gate each have a stricter rule of their own.
+    protected = glob_matcher(frozen.contract.protect)
+    gate = find_gate(work.repo, work.config)
+    return [
+        change.path
+        for change in work.changes
+        if not (allowed(change.path) or protected(change.path))
+        and work.repo.root / change.path != gate
+    ]
+
+
+def revert_strays(work: Workspace) -> list[str]:
+    if not (paths := stray_paths(work)):
+        return []
+    # A reference keeps git from collecting the only copy of this work.
+    work.repo.git("update-ref", f"refs/workbench/saved/{work.tree}", work.tree)
+    work.record(Reverted(paths, work.tree))
+    _check_out(work, work.base_tree, paths)
+    return paths
+
+
+def undo_revert(work: Workspace) -> list[str]:
+    if not work.state.reverts:
+        raise BadInput(f"{work.path}: there is no revert to undo.")
+    last = work.state.reverts[-1]
+    unlike_saved = {change.path for change in changes_between(work.repo, last.saved, work.tree)}
+    if edited := unlike_saved.intersection(last.paths, (change.path for change in work.changes)):
+        raise Refused(
+            f"{listed(sorted(edited))} changed after the revert, and undoing would overwrite "
+            f"that. Take what you need with `git show {last.saved[:12]}:PATH`."
+        )
+    _check_out(work, last.saved, last.paths)
+    work.record(Reverted(last.paths, last.saved, undone=True))
+    return last.paths
+
+
+def _check_out(work: Workspace, tree: str, paths: list[str]) -> None:
+    """Make these files what they are in `tree`, without touching the user's index."""
+    with ScratchIndex(work.repo) as index:
+        index.git("read-tree", tree)
+        present = set(index.git("ls-files", "-z").split("\0"))
+        for path in set(paths) - present:
+            if (file := work.repo.root / path).is_symlink() or file.is_file():
+                file.unlink()
+        wanted = join_paths([path for path in paths if path in present])
+        index.git("checkout-index", "--force", "-z", "--stdin", stdin=wanted)

@@ -1,0 +1,1 @@
+"""From a plan's text to its criteria, and back."""

@@ -1,0 +1,65 @@
+"""What several dialects share."""
+
+import re
+
+from workbench.plan.claims import tick
+from workbench.plan.commands import check_in
+from workbench.plan.markdown import Block, plain
+from workbench.plan.model import Criterion, Problem
+from workbench.store.events import Kind
+
+ID = r"[A-Z][A-Za-z]{0,7}[-_]?\d+(?:[.-]\d+)*[a-z]?"
+ABOUT_ACCEPTANCE = re.compile(
+    r"accept|criteri|verif|validat|definition of done|done when|contract|\bgates?\b|\bchecks\b"
+    r"|test plan|abnahme|akzeptanz|critère|aceptaci|受け入れ|验收|검증|приёмк|приемк",
+    re.I,
+)
+_LEADING_ID = re.compile(rf"[*_\[]*({ID})[*_\]]*(?:[:.)][*_]*|\s[—–-])?\s+(?=\S)")
+_OUTLINE_NUMBER = re.compile(r"\d+(?:\.\d+)+\.?\s+")
+_SLICE = re.compile(r"(?:batch|phase|slice|milestone|wave|stage)\s+(?:\d[\w.]*|[A-Z]\b)", re.I)
+_KINDS: dict[str, Kind] = {"": "change", "change": "change", "guard": "guard", "manual": "manual"}
+
+
+def split_id(text: str) -> tuple[str, str]:
+    """An author's own ID and the rest. Outline numbers shift, so they are no IDs."""
+    if match := _LEADING_ID.match(text):
+        return match[1], text[match.end() :]
+    return "", text[number.end() :] if (number := _OUTLINE_NUMBER.match(text)) else text
+
+
+def slice_of(block: Block) -> str:
+    matches = (_SLICE.match(plain(heading)) for heading in reversed(block.headings))
+    return next((match[0].rstrip(".") for match in matches if match), "")
+
+
+def under(block: Block, heading: re.Pattern[str]) -> bool:
+    return any(heading.search(text) for text in block.headings)
+
+
+def from_sentence(block: Block, *, runnable: bool = True) -> Criterion:
+    name, text = split_id(block.prose)
+    check = check_in(text) if runnable else None
+    return Criterion(
+        id=name,
+        text=text,
+        command=check.command if check else None,
+        expect=check.expect if check else "",
+        line=block.line,
+        end=block.end,
+        slice=slice_of(block),
+        claim=tick(block.ticked),
+    )
+
+
+def set_kind(criterion: Criterion, written: str) -> list[Problem]:
+    written = plain(written).lower().strip("-—– ")
+    if written not in _KINDS:
+        message = f"'{written}' is not a kind. Write change, guard or manual."
+    elif written == "manual" and criterion.command:
+        message = "A manual criterion has no check. Remove the check, or change the kind."
+    elif written in ("change", "guard") and not criterion.command:
+        message = f"A {written} criterion needs a check. Give one in backticks, or write manual."
+    else:
+        criterion.kind = _KINDS[written] if criterion.command else "manual"
+        return []
+    return [Problem(criterion.line, "kind", message)]

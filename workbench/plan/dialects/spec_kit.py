@@ -1,0 +1,14 @@
+"""Given / When / Then items. A command in one is what the user does, never a check."""
+
+import re
+
+from workbench.plan.dialects.common import from_sentence
+from workbench.plan.markdown import Document
+from workbench.plan.model import Reading
+
+_SCENARIO = re.compile(r"\W*given\b.*\bthen\b", re.I)
+
+
+def read(document: Document) -> Reading:
+    items = (block for block in document.blocks if block.kind == "item")
+    return Reading([from_sentence(b, runnable=False) for b in items if _SCENARIO.match(b.prose)])

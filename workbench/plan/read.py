@@ -1,0 +1,119 @@
+"""From a plan's text to a Plan."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec import Struct
+
+from workbench.errors import BadInput
+from workbench.patterns import compile_pattern
+from workbench.plan import dialects
+from workbench.plan.dialects import one_line, table
+from workbench.plan.expect import parse_expect
+from workbench.plan.markdown import Document, scan
+from workbench.plan.model import Criterion, Plan, Problem, Reading
+from workbench.store.files import parse_yaml, read_text, split_front_matter
+from workbench.text import canonical, digest, squeeze
+
+MAX_CRITERIA = 5_000
+LOOKED_FOR = (
+    "a table with a check or command column, `· check:` lines, CHECK/EXPECT gates, "
+    "Run/Expected pairs, <verify> tags, scenarios, numbered EARS items, "
+    "a list under an acceptance heading, and boxes"
+)
+_OUR_KEYS = re.compile(r"^\W?(?:drafter|allow|protect)\w*\W?\s*:", re.M | re.I)
+_NEAR_MISS = re.compile(r"^(?!allow:|protect:)((?:allow|protect)(?:s|ed)?)\s*:", re.M | re.I)
+_CONFLICT = re.compile(r"^<{7} ", re.M)
+
+
+class _FrontMatter(Struct):
+    drafter: str = ""
+    allow: list[str] | str = []
+    protect: list[str] | str = []
+
+
+def load_plan(root: Path, path: str) -> Plan:
+    return parse_plan(read_text(root / path, path), path)
+
+
+def parse_plan(source: str, path: str) -> Plan:
+    document = scan(canonical(source))
+    front = _front_matter(document.text, path)
+    dialect, reading = _read_criteria(document, path)
+    if len(reading.criteria) > MAX_CRITERIA:
+        raise BadInput(f"{path}: more than {MAX_CRITERIA:,} criteria. Split the plan.")
+    _tidy(reading.criteria)
+    return Plan(
+        path=path,
+        source=source,
+        document=document,
+        title=document.title or Path(path).stem,
+        dialect=dialect,
+        criteria=reading.criteria,
+        problems=[*reading.problems, *_ambiguities(document, reading.criteria)],
+        drafter=front.drafter,
+        allow=_globs(front.allow),
+        protect=_globs(front.protect),
+    )
+
+
+def _front_matter(text: str, path: str) -> _FrontMatter:
+    yaml, _ = split_front_matter(text)
+    # Other tools keep their own keys here, not always as valid YAML.
+    if yaml is None or not _OUR_KEYS.search(yaml):
+        return _FrontMatter()
+    if miss := _NEAR_MISS.search(yaml):
+        line = yaml.count("\n", 0, miss.start()) + 1
+        raise BadInput(f"{path}:{line}: unknown key {miss[1]}. Write allow or protect.")
+    return parse_yaml(yaml, _FrontMatter, path)
+
+
+def _globs(written: list[str] | str) -> list[str]:
+    globs = written.split(",") if isinstance(written, str) else written
+    return [glob.strip().removeprefix("./") for glob in globs if glob.strip()]
+
+
+def _read_criteria(document: Document, path: str) -> tuple[str, Reading]:
+    if path.endswith(".json"):
+        return "prd-json", dialects.reader("prd_json")(document)
+    tables, lines = table.read(document), one_line.read(document)
+    if lines.criteria or any(criterion.form == "table" for criterion in tables.criteria):
+        criteria = sorted(tables.criteria + lines.criteria, key=lambda criterion: criterion.line)
+        return "native", Reading(criteria, tables.problems + lines.problems)
+    for name in dialects.BY_PRECEDENCE:
+        reading = tables if name == "table" else dialects.reader(name)(document)
+        if reading.criteria:
+            return name.replace("_", "-"), reading
+    return "none", Reading()
+
+
+def _tidy(criteria: list[Criterion]) -> None:
+    """Name the unnamed after what they say, so that adding one renames no other."""
+    taken: Counter[str] = Counter()
+    for criterion in criteria:
+        criterion.text, criterion.note = squeeze(criterion.text), squeeze(criterion.note)
+        if not criterion.id:
+            name = "C-" + digest(f"{criterion.term.text}\0{criterion.check}")[:6]
+            taken[name] += 1
+            criterion.id = name if taken[name] == 1 else f"{name}.{taken[name]}"
+
+
+def _ambiguities(document: Document, criteria: list[Criterion]) -> Iterator[Problem]:
+    if (conflict := _CONFLICT.search(document.text)) and "\n>>>>>>> " in document.text:
+        line = document.text.count("\n", 0, conflict.start()) + 1
+        if not any(b.kind == "fence" and b.line < line < b.end for b in document.blocks):
+            yield Problem(line, "merge-conflict", "A merge conflict is unresolved. Resolve it.")
+    first: dict[str, Criterion] = {}
+    for criterion in criteria:
+        if (other := first.setdefault(criterion.id.casefold(), criterion)) is not criterion:
+            message = f"{criterion.id} is already used on line {other.line}. Rename one."
+            yield Problem(criterion.line, "duplicate-id", message)
+        if "\0" in (criterion.command or ""):
+            yield Problem(criterion.line, "syntax", "The check holds a NUL byte. Remove it.")
+        try:
+            if pattern := parse_expect(criterion.expect).pattern:
+                compile_pattern(pattern)
+        except BadInput as error:
+            yield Problem(criterion.line, "regex", f"{error}. Mend the Expect.")
