@@ -1,0 +1,56 @@
+"""Read a gate file."""
+
+import re
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from workbench.errors import BadInput
+from workbench.store.events import Axis, Severity, read_severity
+from workbench.store.files import parse_yaml, split_front_matter
+from workbench.text import canonical
+
+Count = Annotated[int, Meta(ge=0)]
+Limits = dict[Severity, int | None]
+_DEFAULT_LIMITS: Limits = {"critical": 0, "major": 0}
+_RULE_AS_PROSE = re.compile(r"^(?:max|axes|model_reviewers)\s*:", re.M)
+
+
+class _Written(Struct, forbid_unknown_fields=True):
+    max: dict[str, Count | None] = {}
+    axes: dict[Axis, dict[str, Count | None]] = {}
+    model_reviewers: Count = 1
+
+
+class Gate(Struct):
+    name: str
+    max: Limits
+    """None, or no entry, is no limit."""
+    axes: dict[Axis, Limits]
+    model_reviewers: int
+    prose: str
+
+
+def parse_gate(text: str, name: str) -> Gate:
+    text = canonical(text)
+    yaml, body = split_front_matter(text)
+    if yaml is None and (stray := _RULE_AS_PROSE.search(text)):
+        line = text.count("\n", 0, stray.start()) + 1
+        raise BadInput(f"{name}:{line}: rules belong at the very top, between two lines of ---.")
+    written = parse_yaml(yaml or "", _Written, name)
+    return Gate(
+        name,
+        _DEFAULT_LIMITS | _limits(written.max, name),
+        {axis: _limits(limits, name) for axis, limits in written.axes.items()},
+        written.model_reviewers,
+        text[body:].strip(),
+    )
+
+
+def _limits(written: dict[str, int | None], name: str) -> Limits:
+    limits: Limits = {}
+    for word, limit in written.items():
+        if (severity := read_severity(word)) is None:
+            raise BadInput(f"{name}: '{word}' is not a severity. Write critical, major or minor.")
+        limits[severity] = limit
+    return limits

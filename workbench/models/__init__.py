@@ -1,0 +1,1 @@
+"""The back ends that put a question to a model."""

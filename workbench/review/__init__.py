@@ -1,0 +1,1 @@
+"""Blind review. Nothing here may import the gate."""

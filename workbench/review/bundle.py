@@ -1,0 +1,128 @@
+"""Everything that a round's reviewers are given."""
+
+import mimetypes
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+
+from msgspec import Struct
+
+from workbench.contract.workspace import Workspace
+from workbench.errors import BadInput, Refused
+from workbench.models.protocol import Image
+from workbench.review.blindfold import Blindfold
+from workbench.review.lenses import Lens, Pack, Tier, combined_lenses, load_packs
+from workbench.review.snapshot import Snapshot
+from workbench.store.diff import FileDiff, diff_views
+from workbench.store.trees import Disk, Files, Tree
+from workbench.store.working_tree import changes_between, tree_without
+from workbench.text import listed
+
+_IMAGE_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp")
+_LARGEST_IMAGE = 3_750_000  # 5 MB once encoded, which is the API's limit.
+
+
+class Options(Struct, kw_only=True):
+    packs: Sequence[str] = ()
+    tier: Tier | None = None
+    reviewers: Sequence[str] = ()
+    base: str | None = None
+    slice_name: str = ""
+    screenshots: Sequence[Path] = ()
+    max_cost: float | None = None
+    consented: bool = False
+
+
+class Bundle:
+    def __init__(self, work: Workspace, options: Options) -> None:
+        self.work, self.options = work, options
+        repo = work.repo
+        self.base = repo.require_commit(options.base) if options.base else work.base
+        self.frozen_base = Tree(repo, work.base)
+        old = Tree(repo, tree_without(repo, self.base, work.own_paths))
+        new = Tree(repo, work.tree)
+        head = [Tree(repo, repo.head)] if repo.head and repo.head != work.base else []
+        self.blindfold = Blindfold(work, [self.frozen_base, old, *head])
+        self.old = Snapshot(old, self.blindfold)
+        self.new = Snapshot(new, self.blindfold, {work.path: work.plan.source})
+        self.changed = [change.path for change in changes_between(repo, old.name, new.name)]
+        self.criteria = work.select(slice_name=options.slice_name)
+        self.packs, self._packs_are_new = self._choose_packs()
+        self.lenses: list[Lens] = combined_lenses(self.packs)
+        self.images = self._load_images()
+        if self.shows_diff and not self.diffs:
+            hidden = f" Reviewers never see {listed(self.withheld)}." if self.withheld else ""
+            raise Refused(
+                f"There is no change to review since {self.base[:8]}.{hidden} Do the work first, "
+                "or pass --base REF or --pack plan."
+            )
+
+    @property
+    def house_files(self) -> Files:
+        """Where rules come from: a change cannot rewrite those that it is judged by."""
+        return self.frozen_base if self.work.state.frozen else Disk(self.work.repo)
+
+    @property
+    def shows_diff(self) -> bool:
+        return any(pack.looks_at == "code" for pack in self.packs)
+
+    @cached_property
+    def diffs(self) -> list[FileDiff]:
+        if not self.shows_diff:
+            return []
+        old, new = (self.old.tree, self.old.shown), (self.new.tree, self.new.shown)
+        return diff_views(self.work.repo, old, new, self.changed)
+
+    @property
+    def withheld(self) -> list[str]:
+        """Changed files of which no reviewer sees a line."""
+        shown = {path for diff in self.diffs for path in (diff.path, diff.old_path)}
+        return [path for path in self.changed if path not in shown] if self.shows_diff else []
+
+    @property
+    def plan_text(self) -> str:
+        if (text := self.new.shown(self.work.path)) is None:
+            raise BadInput(
+                f"{self.work.path} looks like a gate or an exported report, which reviewers "
+                "must not see. Review the plan itself."
+            )
+        return text
+
+    @property
+    def partial(self) -> str:
+        work = self.work
+        if not any(pack.looks_at == work.state.scope for pack in self.packs):
+            return f"it used no {work.state.scope} pack"
+        if self._packs_are_new:
+            return "its lens pack is not part of the frozen base"
+        starts_later = self.base != work.base and not work.repo.is_ancestor(self.base, work.base)
+        return (
+            "its diff started after the frozen base" if work.state.frozen and starts_later else ""
+        )
+
+    def _choose_packs(self) -> tuple[list[Pack], bool]:
+        names = self.options.packs or ["code" if self.options.base else self.work.state.scope]
+        packs = load_packs(self.house_files)
+        known = {*packs.usable, *packs.problems}
+        # A pack written since the freeze may add to a review, but cannot stand in for one.
+        if new := [name for name in names if name not in known]:
+            today = load_packs(Disk(self.work.repo))
+            packs.usable |= {name: today.usable[name] for name in new if name in today.usable}
+            packs.problems |= {name: today.problems[name] for name in new if name in today.problems}
+        chosen = packs.choose(names, self.changed)
+        trusted = [pack for pack in chosen if pack.name in known and pack.looks_at == "code"]
+        return chosen, bool(new and not trusted and self.work.state.frozen)
+
+    def _load_images(self) -> list[Image]:
+        needy = [pack.name for pack in self.packs if pack.requires_rendering]
+        if needy and not self.options.screenshots:
+            raise BadInput(f"The {needy[0]} pack reviews pictures. Pass --screenshot FILE.")
+        images: list[Image] = []
+        for number, path in enumerate(self.options.screenshots, 1):
+            media_type = mimetypes.guess_type(path)[0]
+            if media_type not in _IMAGE_TYPES or not 0 < path.stat().st_size <= _LARGEST_IMAGE:
+                raise BadInput(f"{path}: give a PNG, JPEG, GIF or WebP of at most 3.75 MB.")
+            taken = any(image.name == path.name for image in images)
+            name = f"{number}-{path.name}" if taken else path.name
+            images.append(Image(name, str(media_type), path.read_bytes()))
+        return images

@@ -1,0 +1,138 @@
+"""Lens packs: what reviewers look for. A pack never says how much is too much."""
+
+import posixpath
+import re
+from collections.abc import Iterable, Sequence
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from workbench.bundled import bundled
+from workbench.errors import BadInput
+from workbench.patterns import glob_matcher
+from workbench.store.events import Axis
+from workbench.store.files import parse_yaml
+from workbench.store.repository import HOME
+from workbench.store.trees import Files
+from workbench.text import canonical, listed
+
+FOLDER = f"{HOME}/lenses"
+Tier = Literal["skeptic", "panel", "workflow"]
+Subject = Literal["plan", "code", "project", "screens"]
+
+_AMOUNT = r"(?:no|zero|one|two|three|four|five|\d+|any)"
+_COUNTED = r"(?:critical|major|minor|high|med(?:ium)?|low|blockers?|findings?)"
+_VERDICT = r"(?:pass(?:es|ing|ed)?|approv\w+|accept(?:s|ed|able)?|block(?:s|ed)?|fails?|ships?)"
+_JUDGED = r"(?:review|work|change|plan|gate|it|diff|artifact|PR)"
+_STATES_A_BAR = re.compile(
+    rf"\b{_VERDICT}\b[^.\n]{{0,30}}?(?:\b(?:if|when|with|requires?|needs?|means|unless|on|at)\b|[:=])"
+    rf"[^.\n]{{0,30}}?\b{_AMOUNT} (?:or \w+ |open )?{_COUNTED}\b"
+    rf"|\b{_AMOUNT} (?:or \w+ )?{_COUNTED}\b[^.\n]{{0,30}}?"
+    rf"(?:\bto (?:pass|ship|be approved)|\b(?:allowed|tolerated|permitted)\b"
+    rf"|\b(?:blocks?|fails?) the (?:{_JUDGED}|merge)|\b(?:is|means|=) a pass)"
+    rf"|\b(?:at most|no more than|fewer than|up to) {_AMOUNT} (?!findings){_COUNTED}\b"
+    r"|\bpass(?:ing)? (?:bar|mark|score|threshold)\s*(?:is\b|of\b|:)"
+    r"|\bscore\b[^.\n]{0,30}\d[^.\n]{0,20}\bto pass"
+    r"|^\s*(?:gate|max|threshold|bar|pass_\w+|passing_\w+|max_(?:findings|critical|major|high)"
+    r"|min_score|model_reviewers)\s*:",
+    re.I | re.M,
+)
+
+
+class Lens(Struct, forbid_unknown_fields=True):
+    id: Annotated[str, Meta(pattern=r"^[\w.-]+$")]
+    prompt: Annotated[str, Meta(min_length=1)]
+    axis: Axis = "spec"
+
+
+class Pack(Struct, forbid_unknown_fields=True):
+    name: str
+    lenses: Annotated[list[Lens], Meta(min_length=1)]
+    version: str | float = ""
+    description: str = ""
+    subject: Subject | None = None
+    tier: Tier = "skeptic"
+    requires_rendering: bool = False
+    extends: str = ""
+    """An overlay joins this pack whenever a changed file matches its globs."""
+    globs: list[str] = []
+    emphases: dict[str, str] = {}
+    evidence_gatherer: str = ""
+    refutation_prompt: str = ""
+    severity_rubric: dict[str, str] = {}
+    delegate_to: object = None
+    """Other harnesses hand a pack to a command of theirs. Here it is ignored."""
+    origin: str = ""
+
+    @property
+    def looks_at(self) -> Subject:
+        if self.requires_rendering:
+            return "screens"
+        return self.subject or ("plan" if self.name == "plan" else "code")
+
+
+class Packs(Struct):
+    usable: dict[str, Pack] = {}
+    problems: dict[str, str] = {}
+    """By file name without its ending."""
+
+    def add(self, text: str, path: str) -> None:
+        try:
+            pack = parse_pack(text, path)
+        except BadInput as error:
+            self.problems[posixpath.splitext(posixpath.basename(path))[0]] = str(error)
+        else:
+            self.usable[pack.name] = pack
+
+    def choose(self, names: Sequence[str], changed: Iterable[str]) -> list[Pack]:
+        """The named packs, and the overlays that the changed files call for."""
+        for name in names:
+            if name in self.problems:
+                raise BadInput(self.problems[name])
+            if name not in self.usable:
+                raise BadInput(f"No lens pack is named {name}. Choose {listed(self.usable, 20)}.")
+        paths = list(changed)
+        overlays = [
+            name
+            for name, pack in self.usable.items()
+            if pack.extends in names and any(map(glob_matcher(pack.globs), paths))
+        ]
+        parents = [parent for name in names if (parent := self.usable[name].extends) in self.usable]
+        return [self.usable[name] for name in dict.fromkeys([*parents, *names, *overlays])]
+
+
+def parse_pack(text: str, path: str) -> Pack:
+    text = canonical(text)
+    if bar := _STATES_A_BAR.search(re.sub(r"(?<=[\w,])\n(?= +\w+ )", " ", text)):
+        line = text.count("\n", 0, bar.end()) + 1
+        raise BadInput(
+            f"{path}:{line}: '{bar[0].strip()}' states a passing bar, which a reviewer must not "
+            "know. Move it to the gate."
+        )
+    pack = parse_yaml(text, Pack, path)
+    if len({lens.id for lens in pack.lenses}) < len(pack.lenses):
+        raise BadInput(f"{path}: two lenses have the same id. Rename one.")
+    if pack.extends and not pack.globs:
+        raise BadInput(f"{path}: an overlay needs globs, to say which files call for it.")
+    return replace(pack, origin=path)
+
+
+def load_packs(files: Files | None) -> Packs:
+    """The built-in packs, replaced by the repository's of the same name."""
+    packs = Packs()
+    for path in sorted(bundled("lenses").glob("*.yaml")):
+        packs.add(path.read_text(), f"built-in/{path.name}")
+    for name in files.paths if files else ():
+        if files and posixpath.dirname(name) == FOLDER and name.endswith((".yaml", ".yml")):
+            packs.add(files.text(name) or "", name)
+    return packs
+
+
+def combined_lenses(packs: list[Pack]) -> list[Lens]:
+    """A lens that a later pack names again is added to: an overlay holds only differences."""
+    lenses: dict[str, Lens] = {}
+    for lens in (lens for pack in packs for lens in pack.lenses):
+        known = lenses.get(lens.id)
+        lenses[lens.id] = replace(known, prompt=f"{known.prompt}\n{lens.prompt}") if known else lens
+    return list(lenses.values())

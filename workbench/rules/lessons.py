@@ -1,0 +1,105 @@
+"""Lessons: Markdown files whose front matter describes a mistake worth not repeating."""
+
+import posixpath
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Literal
+
+from msgspec import Struct, field
+
+from workbench.errors import BadInput
+from workbench.patterns import compile_pattern
+from workbench.store.events import Severity, read_severity
+from workbench.store.files import parse_yaml, split_front_matter
+from workbench.store.repository import HOME
+from workbench.store.trees import Files
+from workbench.text import canonical
+
+BUILT_IN = Path(__file__).with_name("builtin")
+FOLDERS = (f"{HOME}/lessons", "docs/lessons")
+
+
+class Pattern(Struct):
+    type: Literal["syntactic", "semantic"] = "semantic"
+    regex: str = ""
+    description: str = ""
+
+
+class Example(Struct):
+    bad: str = ""
+    good: str = ""
+
+
+class Lesson(Struct):
+    title: str
+    pattern: Pattern
+    id: int | str = ""
+    severity: str = "should-fix"
+    languages: list[str] | str = "all"
+    fix: str = ""
+    positive_alternative: str = ""
+    example: Example = field(default_factory=Example)
+    path: str = ""
+
+    @property
+    def name(self) -> str:
+        return str(self.id) or Path(self.path).stem
+
+    @property
+    def level(self) -> Severity:
+        return read_severity(self.severity) or "major"
+
+
+class Lessons(Struct):
+    usable: list[Lesson] = []
+    problems: list[str] = []
+    """One message for each malformed lesson. The others still run."""
+
+    def add(self, path: str, text: str) -> None:
+        try:
+            self.usable += filter(None, [parse_lesson(text, path)])
+        except BadInput as error:
+            self.problems.append(str(error))
+
+
+def parse_lesson(text: str, path: str) -> Lesson | None:
+    """None for a file without front matter, which is just a note."""
+    yaml, _ = split_front_matter(canonical(text))
+    if yaml is None:
+        return None
+    lesson = parse_yaml(yaml, Lesson, path)
+    lesson.path = path
+
+    def fault(key: str, message: str) -> BadInput:
+        return BadInput(f"{path}:{yaml.count(chr(10), 0, max(yaml.find(key), 0)) + 1}: {message}")
+
+    if read_severity(lesson.severity) is None:
+        raise fault("severity:", "unknown severity. Write blocker, should-fix or nice-to-have.")
+    if lesson.pattern.type == "syntactic":
+        if not lesson.pattern.regex:
+            raise fault("pattern:", "a syntactic pattern needs a regex. Add one.")
+        try:
+            compile_pattern(lesson.pattern.regex)
+        except BadInput as error:
+            raise fault("regex:", f"{error}. Mend it.") from error
+    return lesson
+
+
+def load_folder(folder: Path, label: str) -> Lessons:
+    lessons = Lessons()
+    for path in sorted(folder.glob("*.md")):
+        lessons.add(f"{label}/{path.name}", path.read_text(errors="replace"))
+    return lessons
+
+
+def load_lessons(files: Files, folders: Iterable[str] = FOLDERS) -> Lessons:
+    """The built-in lessons and the repository's. One with a built-in's ID replaces it."""
+    own = Lessons()
+    for path in files.paths:
+        if path.endswith(".md") and posixpath.dirname(path) in folders:
+            own.add(path, files.text(path) or "")
+    replaced = {lesson.name for lesson in own.usable}
+    shipped = [
+        each for each in load_folder(BUILT_IN, "built-in").usable if each.name not in replaced
+    ]
+    return Lessons(shipped + own.usable, own.problems)
