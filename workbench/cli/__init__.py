@@ -1,0 +1,1 @@
+"""The command line. Modules import their steps late, so that start-up stays fast."""

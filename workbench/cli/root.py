@@ -1,0 +1,133 @@
+"""The command line's table of contents, and its one error handler."""
+
+import os
+import signal
+from importlib import import_module
+from pathlib import Path
+
+import click
+
+from workbench.cli.output import complain
+from workbench.errors import Incomplete, WorkbenchError
+
+# Section, then command: its module and its summary. `--help` imports none of the modules.
+COMMANDS = {
+    "Start": {
+        "demo": ("start", "Walk through a small real project, with no key or network."),
+        "init": ("start", "Write a gate and a settings file to edit."),
+        "new": ("start", "Start a plan from the template."),
+        "open": ("start", "Open the screen; `workbench [PLAN]` is short for this."),
+    },
+    "Plan": {
+        "show": ("plan", "List a plan's criteria and commands."),
+        "lint": ("plan", "Find criteria that could be met without the work."),
+        "draft": ("plan", "Add a native table, and propose missing checks."),
+        "decide": ("plan", "Accept or change the plan's auto-decided choices."),
+    },
+    "Contract": {
+        "falsify": ("checks", "Prove the checks red before the work starts."),
+        "freeze": ("contract", "Fix the contract by its hash."),
+        "verify": ("checks", "Run the checks on the current code."),
+        "assess": ("status", "Hold the implementer's claims against the ledger."),
+        "sign": ("contract", "Vouch for a manual criterion."),
+        "accept": ("contract", "Accept a loosened contract or a changed gate."),
+        "revert": ("contract", "Put back the changes outside `allow`."),
+    },
+    "Review": {
+        "review": ("review", "Send blind reviewers over the plan or the work."),
+        "findings": ("findings", "List findings and notes."),
+        "confirm": ("findings", "Say that a finding is real."),
+        "dismiss": ("findings", "Close a finding, with a reason."),
+        "note": ("findings", "Add or resolve a note of your own."),
+        "feedback": ("findings", "Print the open feedback for an agent."),
+        "continue": ("review", "Allow more rounds after the loop has stopped."),
+        "gate": ("gate", "Show the gate's verdict, once the review is complete."),
+        "merge": ("review", "Group the duplicates in saved reports."),
+        "lenses": ("lenses", "List and validate lens packs; measure a reviewer."),
+    },
+    "Several plans": {
+        "status": ("status", "Show a plan's stages and its next step."),
+        "list": ("plans", "List the repository's plans."),
+        "log": ("plans", "Show a plan's timeline."),
+        "use": ("plans", "Pick the plan that commands and hooks mean."),
+        "close": ("plans", "Stop tracking a plan."),
+        "mv": ("plans", "Rename a plan, with its ledger."),
+    },
+}
+_BY_NAME = {name: entry for section in COMMANDS.values() for name, entry in section.items()}
+_INTERRUPTED = 130
+
+
+class _Root(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_BY_NAME)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _BY_NAME:
+            return None
+        module, summary = _BY_NAME[cmd_name]
+        members = vars(import_module(f"workbench.cli.{module}")).values()
+        command = next(m for m in members if isinstance(m, click.Command) and m.name == cmd_name)
+        if command.short_help is None:
+            command.short_help, command.help = summary, f"{summary}\n\n    {command.help or ''}"
+        return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in _BY_NAME and (Path(args[0]).suffix or Path(args[0]).is_file()):
+            args = ["open", *args]
+        return super().resolve_command(ctx, args)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for section, commands in COMMANDS.items():
+            with formatter.section(section):
+                formatter.write_dl([(f"{n:9}", summary) for n, (_, summary) in commands.items()])
+
+
+@click.group(
+    cls=_Root,
+    invoke_without_command=True,
+    subcommand_metavar="[PLAN | COMMAND [ARGS]...]",
+    context_settings={"help_option_names": ["-h", "--help"]},
+    epilog="Exit codes: 0 holds, 1 does not hold, 2 bad input, 3 could not complete.",
+)
+@click.version_option(package_name="review-workbench", prog_name="workbench")
+@click.pass_context
+def workbench(ctx: click.Context) -> object:
+    """Decide whether to believe an AI coding agent's "done".
+
+    plan → falsify → freeze → implement → verify → assess → review → gate
+    """
+    if ctx.invoked_subcommand is None:
+        from workbench.cli.start import open_screen
+
+        return ctx.invoke(open_screen)
+    return None
+
+
+def run(arguments: list[str]) -> int:
+    # However we are stopped, the same clean-up must end the checks' process groups.
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, signal.default_int_handler)
+    as_json = "--json" in arguments
+    try:
+        return int(workbench.main(arguments, "workbench", standalone_mode=False) or 0)
+    except click.ClickException as error:
+        error.show()
+        return error.exit_code
+    except (click.Abort, KeyboardInterrupt):
+        complain("Interrupted.", as_json)
+        return _INTERRUPTED
+    except WorkbenchError as error:
+        complain(str(error), as_json)
+        return error.exit_code
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        complain(f"{place}{error.strerror or error}. Put that right, and run again.", as_json)
+    except Exception as bug:
+        if os.environ.get("WORKBENCH_TRACEBACK"):
+            raise
+        # Python's own exit code, 1, would read as a verdict.
+        complain(f"A bug in the workbench: {bug!r}. WORKBENCH_TRACEBACK=1 shows where.", as_json)
+    return Incomplete.exit_code

@@ -1,0 +1,74 @@
+"""demo, init, new and open."""
+
+import os
+import sys
+from pathlib import Path
+
+import click
+
+from workbench.cli.output import say
+
+
+def _has_screen() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
+
+
+@click.command("open")
+@click.argument("plan", required=False, type=click.Path(path_type=Path, dir_okay=False))
+@click.pass_context
+def open_screen(ctx: click.Context, plan: Path | None = None) -> object:
+    """Without a terminal, this prints the plan's status, or the list of plans."""
+    if not _has_screen():
+        from workbench.cli.plans import list_plans
+        from workbench.cli.status import status
+
+        return ctx.invoke(status, plan=plan) if plan else ctx.invoke(list_plans)
+    from workbench.tui.app import open_workbench
+
+    return open_workbench(plan)
+
+
+@click.command()
+@click.option("--headless", is_flag=True, help="Print the story instead of opening the screen.")
+@click.option(
+    "--keep", type=click.Path(path_type=Path), help="Build it in this new folder, to keep."
+)
+def demo(headless: bool, keep: Path | None) -> object:
+    from workbench.demo.story import STORY, demo_project, play
+
+    with demo_project(keep) as plan:
+        if _has_screen() and not headless:
+            from workbench.tui.app import open_workbench
+
+            return open_workbench(plan, demo=True)
+        for beat in STORY:
+            say((f"\n{beat.narration}", "strong"))
+            for line in play(beat, plan):
+                say((line, "code") if line.startswith("$ ") else f"  {line}")
+    return 0
+
+
+@click.command()
+def init() -> None:
+    """Optional: every command works without it."""
+    from workbench.flow.scaffold import init
+    from workbench.store.repository import Repository
+
+    written = init(Repository(Path.cwd()))
+    for path in written:
+        say(("✓ ", "good"), f"Wrote {os.path.relpath(path)}")
+    if not written:
+        say("Everything is there already.")
+    say(("Next: ", "strong"), "start a plan", ("  workbench new TITLE", "code"))
+
+
+@click.command()
+@click.argument("title", nargs=-1, required=True)
+@click.option("--path", type=click.Path(path_type=Path), help="Where, if not plans/TITLE.md.")
+def new(title: tuple[str, ...], path: Path | None) -> None:
+    from workbench.flow.scaffold import new_plan
+    from workbench.store.repository import Repository
+
+    name = os.path.relpath(new_plan(Repository(Path.cwd()), " ".join(title), path))
+    say(("✓ ", "good"), f"Wrote {name}")
+    say(("Next: ", "strong"), "write its criteria, then", (f"  workbench {name}", "code"))

@@ -1,0 +1,1 @@
+"""A scratch project and a story that really runs in it."""
