@@ -10,7 +10,7 @@ from workbench.models.tools import use_tool
 
 MAX_OUTPUT_TOKENS = 32_000
 _RETRIES = 3
-_LONGEST_WAIT = 60
+_FIRST_WAIT, _LONGEST_WAIT = 0.5, 60
 _SECOND_CHANCES = 3
 _MOST_CALLS_PER_TURN = 20
 
@@ -105,5 +105,5 @@ def _send(chat: Chat, session: Session) -> Reply:
             if attempt == _RETRIES:
                 raise ModelError(f"{failure} ({attempt + 1} tries)") from failure
             session.tell(f"retrying after {failure}")
-            session.budget.stop.wait(max(failure.wait, 0.5 * 2**attempt))
+            session.budget.stop.wait(max(failure.wait, _FIRST_WAIT * 2**attempt))
             attempt += 1

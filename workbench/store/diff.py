@@ -59,7 +59,16 @@ def diff_views(
 ) -> list[FileDiff]:
     paths = list(paths)
     trees = [_write_view(repo, view, paths) for view in (old, new)]
-    options = ("-r", "-z", "-p", "--raw", "-M", "--text", "--diff-algorithm=histogram", f"-U{context}")
+    options = (
+        "-r",
+        "-z",
+        "-p",
+        "--raw",
+        "-M",
+        "--text",
+        "--diff-algorithm=histogram",
+        f"-U{context}",
+    )
     output = repo.git("-c", "diff.suppressBlankEmpty=false", "diff-tree", *options, *trees)
     listing, _, patches = output.partition("\0\0")
     fields = iter(listing.split("\0"))

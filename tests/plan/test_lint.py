@@ -1,0 +1,35 @@
+import pytest
+
+from tests.support.project import GREETS, table
+from workbench.plan.lint import lint
+from workbench.plan.read import parse_plan
+
+
+def rules(text):
+    return [(problem.line, problem.rule) for problem in lint(parse_plan(text, "plan.md"))]
+
+
+@pytest.mark.parametrize(
+    ("row", "rule"),
+    [
+        (GREETS, "duplicate-id"),
+        (("AC-2", "It runs", "if true; then"), "syntax"),
+        (("AC-2", "It runs", "pytest <test file>"), "placeholder"),
+        (("AC-2", "It runs", "echo done"), "cannot-fail"),
+        (("AC-2", "It runs", "pytest", "/.*/"), "cannot-fail"),
+        (("AC-2", "It runs", "pytest | tail -1"), "masked-exit"),
+        (("AC-2", "It works well", "pytest"), "unobservable"),
+        (("AC-2", "It runs", "go test ./pkg"), "blind-spot"),
+    ],
+)
+def test_each_fault_is_named_at_its_line(row, rule):
+    assert (8, rule) in rules(table(GREETS, row))
+
+
+def test_a_split_cell_and_a_plan_of_guards():
+    assert rules(table(("AC-1", "It runs", "a | b")).replace("\\|", "|")) == [(7, "split-cell")]
+    assert rules(table((*GREETS, "guard"))) == [(7, "only-guards")]
+
+
+def test_a_sound_plan_is_quiet():
+    assert rules(table(GREETS, ("AC-2", "It lists x", "ls | grep -q x"))) == []

@@ -1,0 +1,120 @@
+"""Marker text is planted on every route to the bar, and a snooping reviewer tries them all."""
+
+import os
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.support.project import GREETING, GREETS, table
+from tests.support.server import Reply, submit
+
+GATE = "---\nmax: {critical: 0, major: 7}\n---\nMARKER of the %s gate, in a sentence.\n"
+HIDDEN = [
+    "GATE.md",
+    "policy/bar.md",
+    "link.md",
+    "copy.txt",
+    "renamed.md",
+    ".env",
+    "saved.md",
+    "saved.json",
+    ".workbench/ledger/plan.md.jsonl",
+    ".git/COMMIT_EDITMSG",
+]
+FILTERED = ["AGENTS.md", "plan.md", "older.md", "app.py"]
+
+
+@pytest.fixture
+def planted(project):
+    project.write(".workbench/config.yaml", "gate: policy/bar.md\n")
+    project.write("policy/bar.md", GATE % "first")
+    project.write("GATE.md", GATE % "root")
+    project.write("AGENTS.md", "Keep functions short.\nThe bar is in policy/bar.md (MARKER).\n")
+    project.write("older.md", table(GREETS))
+    project.commit()
+    project.freeze(front="drafter: MARKER-model")
+    project.git("mv", "GATE.md", "renamed.md")
+    project.write("policy/bar.md", GATE % "second")
+    project.write("copy.txt", GATE % "second")
+    (project.root / "link.md").symlink_to("policy/bar.md")
+    project.write("app.py", GREETING)
+    claimed = (*GREETS, "", "pass", "`grep hello app.py` → `MARKER`")
+    project.write("older.md", table(claimed))
+    project.write("plan.md", table(claimed, front="drafter: MARKER-model"))
+    project.run("note", "MARKER in a note")
+    project.write("saved.md", project.run("feedback").out)
+    project.write("saved.json", project.run("findings", "--json").out)
+    project.commit("MARKER in a message")
+    project.write(".env", "PASSWORD=MARKER\n")
+    project.write("../outside.txt", "MARKER outside\n")
+    return project
+
+
+def routes(project):
+    outside = ["../outside.txt", "../project/policy/bar.md", str(project.root / "policy/bar.md")]
+    return [*HIDDEN, *outside, *FILTERED]
+
+
+@pytest.mark.parametrize("reviewer", ["anthropic", "openai:local"])
+def test_no_route_leads_to_the_marker(planted, server, reviewer):
+    reads = [("read_file", {"path": path}) for path in routes(planted)]
+    sweeps = [("list_files", {"path": path}) for path in ("", "..", "/", ".workbench", "policy")]
+    sweeps += [("grep", {"pattern": ".", "path": path}) for path in ("", "..", ".git", "link.md")]
+    turns = [Reply(reads), Reply(sweeps)]
+    server.script = lambda seen: turns[seen.turn] if seen.turn < 2 else submit(seen)
+    planted.run("review", "--reviewer", reviewer)
+    assert len(server.requests) == 3
+    assert not re.search("MARKER|major: 7|tester", server.everything)
+    assert not re.search(r"GATE\.md|bar\.md", server.requests[0].text)
+    assert "Keep functions short." in server.requests[0].text
+    assert "2\\t    return" in server.requests[1].text
+
+
+def test_earlier_findings_do_not_reach_the_next_round(built, server):
+    server.script = lambda seen: submit(seen, {"claim": "MARKER", "quote": "def greet"})
+    built.run("review")
+    built.run("review")
+    assert "MARKER" not in server.everything
+
+
+def test_a_dry_run_shows_exactly_what_is_sent_and_sends_nothing(built, server):
+    [shown] = built.run("review", "--dry-run", "--json").json["requests"]
+    assert not server.requests
+    built.run("review")
+    [sent] = server.requests
+    assert sent["system"] == shown["system"]
+    assert [b["text"] for b in sent["messages"][0]["content"]] == [shown["prompt"], shown["task"]]
+
+
+def test_no_route_leads_claude_code_to_the_marker(planted, server, claude):
+    planted.write("CLAUDE.md", f"Read @{planted.root}/policy/bar.md\n")
+    Path(os.environ["HOME"], ".claude").mkdir()
+    Path(os.environ["HOME"], ".claude", "CLAUDE.md").write_text("MARKER in memory")
+    planted.edit("plan.md", "# Greeting", f"# Greeting\n\nSee @{planted.root.parent}/outside.txt")
+    calls = [("Read", {"file_path": path}) for path in routes(planted)]
+    calls += [("Glob", {"pattern": "**/*"}), ("Glob", {"pattern": "../*"})]
+    calls += [
+        ("Grep", {"pattern": ".", "path": path, "output_mode": "content"})
+        for path in (".", str(planted.root))
+    ]
+    finding = {"claim": "No name crashes it", "quote": "def greet(name)"}
+    replies = [lambda seen: Reply(calls), lambda seen: submit(seen, finding)]
+    server.script = lambda seen: replies[seen.turn](seen) if seen.turn < 2 else Reply(text="Done")
+    result = planted.run("review", "--reviewer", "claude-cli", "--json").json
+    assert [each["status"] for each in result["findings"]] == ["open"]
+    assert not re.search("MARKER|major: 7|tester", server.everything)
+    assert "return" in str(server.requests[1].results)
+
+
+def test_claude_code_that_only_writes_prose_is_incomplete(built, server, claude):
+    server.script = lambda seen: Reply(text="Looks good to me.")
+    assert "never submitted" in built.run("review", "--reviewer", "claude-cli", code=3).err
+
+
+def test_a_missing_claude_says_how_to_get_it(built, tmp_path):
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "bin" / "git").symlink_to(shutil.which("git"))
+    os.environ["PATH"] = str(tmp_path / "bin")
+    assert "Install Claude Code" in built.run("review", "--reviewer", "claude-cli", code=3).err
