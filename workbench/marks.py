@@ -1,5 +1,6 @@
 """The symbol and tone of each state, for every front end. No state is told by colour alone."""
 
+STAGES = ("Plan", "Falsify", "Freeze", "Assess", "Review", "Gate")
 MARKS = {
     "pass": ("✓", "good"),
     "fail": ("✗", "bad"),

@@ -4,6 +4,7 @@ import hashlib
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
+from typing import Literal
 
 _ESCAPE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[()][0-9A-B])")
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -53,3 +54,16 @@ def listed(names: Iterable[str], most: int = 5) -> str:
 
 def percent(share: float | None) -> str:
     return "–" if share is None else f"{share:.0%}"
+
+
+def word_diff(old: str, new: str) -> list[tuple[Literal["same", "old", "new"], str]]:
+    from difflib import SequenceMatcher
+
+    before, after = (re.findall(r"\w+|\s+|.", text) for text in (old, new))
+    pieces: list[tuple[Literal["same", "old", "new"], str]] = []
+    for tag, a, b, c, d in SequenceMatcher(None, before, after).get_opcodes():
+        if tag == "equal":
+            pieces.append(("same", "".join(before[a:b])))
+        else:
+            pieces += [("old", "".join(before[a:b])), ("new", "".join(after[c:d]))]
+    return [piece for piece in pieces if piece[1]]

@@ -8,6 +8,7 @@ import click
 from workbench.cli.output import agrees, mark_as_export, say
 from workbench.contract.plans import open_plan
 from workbench.contract.workspace import Workspace
+from workbench.review.drafts import recover_drafts
 from workbench.store.approvals import approve, unapproved
 from workbench.text import counted
 
@@ -32,6 +33,7 @@ reviewer_option = click.option(
 def begin(plan: Path | None, as_json: bool = False, *, revealing: bool = False) -> Workspace:
     """`revealing` output is marked even in a pipe, which may end in a file."""
     work = open_plan(plan)
+    recover_drafts(work)
     if not as_json:
         mark_as_export(always=revealing)
     return work

@@ -96,7 +96,7 @@ def review(
     if dry_run:
         _say_requests(prepared, as_json)
         return 0
-    if prepared.needs_consent and agrees(f"This is a {prepared.summary}. Go ahead?"):
+    if prepared.needs_consent and agrees(f"This would use {prepared.summary}. Go ahead?"):
         prepared.options = replace(options, consented=True)
     with LiveProgress() as emit:
         done = run_round(prepared, emit)

@@ -34,7 +34,7 @@ def open_screen(ctx: click.Context, plan: Path | None = None) -> object:
     "--keep", type=click.Path(path_type=Path), help="Build it in this new folder, to keep."
 )
 def demo(headless: bool, keep: Path | None) -> object:
-    from workbench.demo.story import STORY, demo_project, play
+    from workbench.demo.story import EPILOGUE, STORY, demo_project, play
 
     with demo_project(keep) as plan:
         if _has_screen() and not headless:
@@ -45,6 +45,7 @@ def demo(headless: bool, keep: Path | None) -> object:
             say((f"\n{beat.narration}", "strong"))
             for line in play(beat, plan):
                 say((line, "code") if line.startswith("$ ") else f"  {line}")
+    say((f"\n{EPILOGUE}", "strong"))
     return 0
 
 

@@ -7,13 +7,13 @@ import click
 from workbench.cli.common import begin, conclude, json_option, plan_argument, say_next, slice_option
 from workbench.cli.output import Piece, say, say_json
 from workbench.contract import assess as assessing
-from workbench.contract.drift import Drift, word_diff
+from workbench.contract.drift import Drift
 from workbench.contract.sign_off import undecided
 from workbench.contract.workspace import Workspace
 from workbench.flow.overview import Overview
 from workbench.gate.verdict import valid_receipt
 from workbench.marks import MARKS
-from workbench.text import counted
+from workbench.text import counted, word_diff
 
 _WORD_MARKS = {"same": ("{}", ""), "old": ("[-{}-]", "bad"), "new": ("{{+{}+}}", "good")}
 

@@ -53,19 +53,6 @@ def find_drift(work: Workspace) -> list[Drift]:
     return drifts
 
 
-def word_diff(old: str, new: str) -> list[tuple[Literal["same", "old", "new"], str]]:
-    from difflib import SequenceMatcher
-
-    before, after = (re.findall(r"\w+|\s+|.", text) for text in (old, new))
-    pieces: list[tuple[Literal["same", "old", "new"], str]] = []
-    for tag, a, b, c, d in SequenceMatcher(None, before, after).get_opcodes():
-        if tag == "equal":
-            pieces.append(("same", "".join(before[a:b])))
-        else:
-            pieces += [("old", "".join(before[a:b])), ("new", "".join(after[c:d]))]
-    return [piece for piece in pieces if piece[1]]
-
-
 def _globs(name: str, old: list[str], new: list[str], looser: bool) -> Drift:
     edit = Edit(name, ", ".join(old), ", ".join(new))
     return Drift(name, "loosened" if looser else "tightened", [edit])

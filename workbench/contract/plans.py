@@ -9,7 +9,7 @@ from workbench.store.base import target_refs
 from workbench.store.events import Closed, Moved
 from workbench.store.files import write_atomically
 from workbench.store.ledger import Ledger, recorded_plans
-from workbench.store.repository import Repository
+from workbench.store.repository import Repository, containing
 from workbench.text import listed
 
 
@@ -18,7 +18,7 @@ def open_plan(path: Path | None) -> Workspace:
     if path is None:
         repo = Repository(Path.cwd())
         return Workspace(repo, default_plan(repo))
-    repo = Repository(next(p for p in path.absolute().parents if p.is_dir()))
+    repo = containing(path)
     return Workspace(repo, repo.relative(path))
 
 

@@ -126,6 +126,11 @@ class Workspace:
         """Keep today's wording as a git blob, to compare with later."""
         return self.repo.git("hash-object", "-w", "--stdin", stdin=self.plan.source.encode())
 
+    def stored_plan(self, blob: str) -> str | None:
+        """None where git has not got it: a clone has only the versions that were committed."""
+        text = self.repo.ask("cat-file", "blob", "--end-of-options", blob)
+        return text and text + "\n"
+
     @property
     def own_paths(self) -> list[str]:
         return [self.path, *self.state.former_paths]

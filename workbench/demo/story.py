@@ -65,6 +65,7 @@ STORY = [
     Beat("New code needs a new review.", "review"),
     Beat("And the gate again: this time, done means done.", "gate"),
 ]
+EPILOGUE = "That is the whole path. To try it on your own work: workbench new TITLE"
 
 
 @contextlib.contextmanager

@@ -12,11 +12,11 @@ from workbench.contract.strays import stray_paths
 from workbench.contract.workspace import Workspace
 from workbench.errors import BadInput
 from workbench.gate.verdict import Verdict, judge, outdated, seal
+from workbench.marks import STAGES
 from workbench.review.tracking import reason_to_stop
 from workbench.text import counted, listed
 
 Tone = Literal["good", "bad", "warn", "quiet"]
-STAGES = ("Plan", "Falsify", "Freeze", "Assess", "Review", "Gate")
 
 
 class Stage(Struct):

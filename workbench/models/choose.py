@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 from collections.abc import Collection, Sequence
 
 from msgspec import Struct
@@ -37,10 +38,25 @@ class Model(Struct, frozen=True):
 def choose_models(
     asked: Sequence[str], config: UserConfig, drafters: Collection[str] = ()
 ) -> list[Model]:
-    has_key = any(os.environ.get(name) for name in _CREDENTIALS)
-    preferred = os.environ.get("WORKBENCH_REVIEWER", "").split() or config.reviewers
-    names = asked or preferred or ["anthropic" if has_key else RULES]
+    names = asked or _default_reviewers(config)
     return [_parse(name, [drafter for drafter in drafters if drafter]) for name in names]
+
+
+def _has_key() -> bool:
+    return any(os.environ.get(name) for name in _CREDENTIALS)
+
+
+def _default_reviewers(config: UserConfig) -> list[str]:
+    preferred = os.environ.get("WORKBENCH_REVIEWER", "").split() or config.reviewers
+    return preferred or ["anthropic" if _has_key() else RULES]
+
+
+def reviewers_on_offer(config: UserConfig) -> tuple[list[str], list[str]]:
+    """The default ones, and the others that look usable here."""
+    default = _default_reviewers(config)
+    others = [*config.reviewers, *(f"anthropic:{name}" for name in _DEFAULT_MODELS if _has_key())]
+    others += ["claude-cli"] * bool(shutil.which("claude")) + [RULES]
+    return default, [name for name in dict.fromkeys(others) if name not in default]
 
 
 def _parse(written: str, drafters: list[str]) -> Model:

@@ -46,7 +46,7 @@ _SILENT = re.compile(
 _EXITS = re.compile(r"\bexits?(?: with)?(?: code| status)? \W?(\d+)\b", re.I)
 _PRINTS = re.compile(r"^\W*(?:(?:also|still) )?(?:prints|outputs|returns|→|->)( exactly)? (?=`)")
 _ABSENCE = re.compile(r"\w+ (?:no|zero|0)\b", re.I)
-_PLAIN_SUCCESS = re.compile(r"^\W*(?:\w+ ){0,3}(?:pass\w*|succe\w+|ok|green|clean)\W*$|^\W*$", re.I)
+PLAIN_SUCCESS = re.compile(r"^\W*(?:\w+ ){0,3}(?:pass\w*|succe\w+|ok|green|clean)\W*$|^\W*$", re.I)
 
 
 class Check(Struct):
@@ -97,7 +97,7 @@ def expectation(prose: str) -> tuple[str, str]:
         return (rf"/^\s*{re.escape(text)}\s*$/" if exact else text), ""
     if code := _EXITS.search(prose):
         return ("" if code[1] == "0" else f"exit {code[1]}"), ""
-    return "", "" if _PLAIN_SUCCESS.match(prose) else prose
+    return "", "" if " " not in prose and PLAIN_SUCCESS.match(prose) else prose
 
 
 def check_in(sentence: str) -> Check | None:

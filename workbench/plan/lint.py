@@ -4,7 +4,7 @@ import re
 import subprocess
 from collections.abc import Iterator
 
-from workbench.plan.commands import check_in
+from workbench.plan.commands import PLAIN_SUCCESS, check_in
 from workbench.plan.expect import parse_expect
 from workbench.plan.markdown import CODE_SPAN
 from workbench.plan.masks import always_succeeds, answers_only_in_words, find_masks
@@ -105,7 +105,8 @@ def _lint_check(criterion: Criterion, command: str) -> Iterator[Problem]:
             message = f"`{text}` succeeds whatever it prints. Add an Expect."
             yield Problem(line, rule, message, "warning")
     sentence = check_in(criterion.text) if criterion.form == "foreign" else None
-    if not criterion.expect and (criterion.note or (sentence and sentence.note)):
+    note = criterion.note or (sentence.note if sentence else "")
+    if not criterion.expect and not PLAIN_SUCCESS.match(note):
         message = "Only the exit code is checked; the prose is a note. Add an Expect."
         yield Problem(line, "prose-expect", message, "warning")
     for pattern, hint in _BLIND_SPOTS:

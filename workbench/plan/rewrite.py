@@ -48,6 +48,14 @@ def with_checks(plan: Plan, criteria: list[Criterion]) -> str:
     return "".join(pieces)
 
 
+def with_lines(plan: Plan, first: int, count: int, new: list[str]) -> str:
+    """The plan's source with `count` lines replaced, in the file's own line endings."""
+    pieces = LINE_ENDING.split(plan.source)
+    ending = pieces[1] if len(pieces) > 1 else "\n"
+    pieces[2 * (first - 1) : 2 * (first + count) - 3] = [ending.join(new)]
+    return "".join(pieces)
+
+
 def _check_cells(criterion: Criterion) -> tuple[str, str]:
     command = criterion.command or ""
     if "\n" in command:

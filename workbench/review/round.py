@@ -63,8 +63,8 @@ class Preparation:
         if not self.models:
             return "the rules reviewer (contract lint and lesson patterns, no model)"
         return (
-            f"{self.tier} of {counted(len(self.seats), 'reviewer')} ({', '.join(self.models)}) "
-            f"with the {packs} lenses, about ${self.estimate.dollars:.2f}, capped at ${self.cap:g}"
+            f"{counted(len(self.seats), 'reviewer')} ({self.tier}; {', '.join(self.models)}) "
+            f"and the {packs} lenses, about ${self.estimate.dollars:.2f}, capped at ${self.cap:g}"
         )
 
     def request_for(self, seat: Seat) -> Request:
@@ -115,13 +115,13 @@ def _require_permission(plan: Preparation) -> None:
             "`workbench continue` to allow more rounds."
         )
     if plan.needs_consent:
-        raise BadInput(f"This is a {plan.summary}. Pass --yes to consent to that cost.")
+        raise BadInput(f"This would use {plan.summary}. Pass --yes to consent to that cost.")
     if plan.estimate.dollars > plan.cap:
-        raise OverBudget(f"This is a {plan.summary}. Raise the cap with --max-cost DOLLARS.")
+        raise OverBudget(f"This would use {plan.summary}. Raise the cap with --max-cost DOLLARS.")
 
 
 def _announce(plan: Preparation, emit: Emit) -> None:
-    emit(Notice(f"Reviewing with {'a ' if plan.models else ''}{plan.summary}."))
+    emit(Notice(f"Reviewing with {plan.summary}."))
     if not plan.models:
         emit(Notice(HOW_TO_ADD_A_MODEL))
     if unpriced := [name for name, price in plan.prices.items() if not price.known]:
@@ -153,6 +153,7 @@ def _open(plan: Preparation) -> Opened:
         slice=bundle.criteria[0].slice if plan.options.slice_name else "",
         partial=bundle.partial,
         withheld=bundle.withheld,
+        text="" if work.state.frozen else work.store_plan(),
     )
     latest = work.state.latest_round
     if latest and not latest.completed and replace(latest.opened, round=opened.round) == opened:

@@ -1,7 +1,7 @@
 """Settings. A repository's can shape a run; only the user's can say where requests go."""
 
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated, Literal, TypeVar
 
 import platformdirs
 from msgspec import Meta, Struct
@@ -30,6 +30,8 @@ class UserConfig(Struct, forbid_unknown_fields=True):
     """The most characters of diff that one reviewer is given."""
     prices: dict[str, tuple[float, float, float]] = {}
     """Dollars per million input, output and cache-read tokens, by model."""
+    theme: Literal["dark", "light"] = "dark"
+    keys: dict[str, str] = {}
 
 
 def repository_config(repo: Repository) -> RepositoryConfig:

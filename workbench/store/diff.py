@@ -58,7 +58,21 @@ def diff_views(
     repo: Repository, old: View, new: View, paths: Iterable[str], context: int = 3
 ) -> list[FileDiff]:
     paths = list(paths)
-    trees = [_write_view(repo, view, paths) for view in (old, new)]
+    return _diff_trees(repo, [_write_view(repo, view, paths) for view in (old, new)], context)
+
+
+def diff_texts(repo: Repository, path: str, old: str, new: str) -> FileDiff:
+    trees = []
+    for text in (old, new):
+        with ScratchIndex(repo) as index:
+            blob = repo.git("hash-object", "-w", "--stdin", stdin=text.encode(errors="replace"))
+            trees.append(index.write_with({"text": ("100644", blob)}))
+    return FileDiff(
+        "M", path, path, "", "".join(each.patch for each in _diff_trees(repo, trees, 3))
+    )
+
+
+def _diff_trees(repo: Repository, trees: list[str], context: int) -> list[FileDiff]:
     options = (
         "-r",
         "-z",

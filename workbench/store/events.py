@@ -223,6 +223,8 @@ class Opened(Event):
     partial: str = ""
     """Why this round does not count as a review of the whole plan or diff, if it does not."""
     withheld: list[str] = []
+    text: str = ""
+    """The git blob of the plan, in a round that reviews the plan."""
 
 
 class Reported(Event):

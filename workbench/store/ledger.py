@@ -44,6 +44,10 @@ def _journals(repo: Repository) -> Path:
     return repo.private / "journal" / quote(repo.branch, safe="")
 
 
+def ledger_name(plan: str) -> str:
+    return f"{HOME}/ledger/{plan}{SUFFIX}"
+
+
 def recorded_plans(repo: Repository) -> list[str]:
     return sorted(
         {
@@ -57,7 +61,7 @@ def recorded_plans(repo: Repository) -> list[str]:
 class Ledger:
     def __init__(self, repo: Repository, plan: str) -> None:
         self.repo = repo
-        self.name = f"{HOME}/ledger/{plan}{SUFFIX}"
+        self.name = ledger_name(plan)
         self.path = repo.own_path("ledger", plan + SUFFIX)
         self.journal = _journals(repo) / (plan + SUFFIX)
         self._known: dict[bytes, tuple[str, Entry]] = {}

@@ -138,3 +138,8 @@ class Repository:
             if not (path := self.own_path(name)).exists():
                 path.parent.mkdir(exist_ok=True)
                 path.write_text(content)
+
+
+def containing(path: Path) -> Repository:
+    """The repository of a file, which need not exist."""
+    return Repository(next(folder for folder in path.absolute().parents if folder.is_dir()))

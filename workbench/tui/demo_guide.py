@@ -1,0 +1,53 @@
+"""Tells the demo's story on the screen, one key a step. Every other key works as usual."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+
+from workbench.contract.workspace import Workspace
+from workbench.demo.story import EPILOGUE, STORY
+from workbench.review.bundle import Options
+from workbench.review.round import review
+from workbench.tui.drawing import ink
+
+if TYPE_CHECKING:
+    from workbench.tui.plan_screen import PlanScreen
+
+
+class DemoGuide:
+    def __init__(self, screen: "PlanScreen") -> None:
+        self.screen = screen
+        self.told = 0
+        self._busy = False
+
+    def guidance(self) -> list[Text]:
+        if self.told == len(STORY):
+            return [ink(("Demo  ", "keyword"), EPILOGUE)]
+        key = (f"  press {self.screen.shell.keymap.key_for('demo')}", "accent")
+        return [
+            ink(
+                (f"Demo {self.told + 1}/{len(STORY)}  ", "keyword"), STORY[self.told].narration, key
+            )
+        ]
+
+    def do_demo(self) -> None:
+        screen = self.screen
+        if self.told == len(STORY) or self._busy or screen.desk.running:
+            return
+        beat, self._busy = STORY[self.told], True
+
+        def prepare(work: Workspace) -> None:
+            if beat.edit:
+                beat.edit(work.repo.root)
+
+        def run(_: None) -> None:
+            self.told, self._busy = self.told + 1, False
+            screen.show("assess" if beat.command == "verify" else beat.command)
+            if beat.command == "review":
+                screen.desk.run("Review", partial(review, options=Options()))
+            elif beat.command != "assess":
+                screen.perform("run")
+
+        screen.desk.do(prepare)
+        screen.desk.later(lambda: None, run)

@@ -1,0 +1,253 @@
+"""The screen of one plan: the stage rail, three panes, and the line that says what is next."""
+
+import contextlib
+from collections.abc import Callable, Iterable
+from functools import partial
+from importlib import import_module
+from typing import TYPE_CHECKING, Protocol
+
+from msgspec import Struct
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.widget import Widget
+
+from workbench.marks import STAGES
+from workbench.plan.markdown import Document, scan
+from workbench.store.files import read_text
+from workbench.store.repository import Repository
+from workbench.text import canonical, counted
+from workbench.tui.bar import Bar
+from workbench.tui.base_screen import PaneScreen
+from workbench.tui.drawing import ink
+from workbench.tui.memory import Memory, recall, remember
+from workbench.tui.pane import Pane
+from workbench.tui.rail import draw_rail
+from workbench.tui.views.base import View
+from workbench.tui.views.plan import PlanView
+
+if TYPE_CHECKING:
+    from workbench.tui.desk import Desk
+    from workbench.tui.scene import Scene
+
+WIDE = 100
+_FIRST_LINES = 300
+_VIEWS = {
+    "falsify": "checks.FalsifyView",
+    "freeze": "freeze.FreezeView",
+    "assess": "checks.AssessView",
+    "review": "review.ReviewView",
+    "gate": "gate.GateView",
+    "diff": "diff.DiffView",
+    "rules": "rules.RulesView",
+}
+
+
+class Companion(Protocol):
+    """Adds lines to the footer, and may add actions."""
+
+    def guidance(self) -> list[Text]: ...
+
+
+class Opening(Struct):
+    """Just enough for the first frame. The rest is read once that is on screen."""
+
+    repo: Repository
+    path: str
+    start: Document
+    memory: Memory
+
+
+def read_opening(repo: Repository, path: str) -> Opening:
+    memory = recall(repo, path)
+    wanted = memory.cursors.get("plan", 0) + _FIRST_LINES
+    lines = canonical(read_text(repo.root / path, path)).split("\n", wanted)[:wanted]
+    return Opening(repo, path, scan("\n".join(lines)), memory)
+
+
+class PlanScreen(PaneScreen):
+    desk: "Desk"
+
+    def __init__(self, opening: Opening, demo: bool = False) -> None:
+        self.main, self.side, self.lower = (Pane(id=name) for name in ("main", "side", "lower"))
+        super().__init__(self.main, self.side, self.lower)
+        self.repo, self.path, self.memory = opening.repo, opening.path, opening.memory
+        self.rail = Bar(id="rail")
+        self.scene: Scene | None = None
+        self.view: View = PlanView(self, "plan", opening.start)
+        self.views = {"plan": self.view}
+        self.companions: list[Companion] = []
+        self.typed_ahead: list[events.Key] = []
+        self._is_demo = demo
+        self._rail_stops: list[int] = []
+        self._resources = contextlib.ExitStack()
+
+    @property
+    def actors(self) -> Iterable[object]:
+        return [*self.companions, self.view, self] if self.scene else [self]
+
+    def compose(self) -> ComposeResult:
+        self._left = Widget(self.side, self.lower, id="left")
+        self._body = Widget(self._left, self.main, id="body")
+        self.lay_out()
+        yield from (self.rail, self._body, self.footer)
+
+    def on_mount(self) -> None:
+        self.call_after_refresh(self.set_timer, 0.02, self._start)
+
+    def _start(self) -> None:
+        from workbench.flow.handoff import screen_is_open
+        from workbench.tui.desk import Desk
+        from workbench.tui.handover import Handover
+        from workbench.tui.watcher import Watcher
+
+        self.desk = Desk(self)
+        self._resources.callback(self.desk.close)
+        self._resources.enter_context(screen_is_open(self.repo))
+        watcher = Watcher(self.repo, self.path, lambda: self.shell.from_thread(self._changed))
+        self._resources.callback(watcher.stop)
+        self.handover = Handover(self)
+        self.companions.append(self.handover)
+        if self._is_demo:
+            from workbench.tui.demo_guide import DemoGuide
+
+            self.companions.append(DemoGuide(self))
+        self.set_interval(1, self._remember)
+        self.shell.syntax.start()
+
+    def _changed(self) -> None:
+        if self.is_attached:
+            self.desk.reload()
+
+    def on_unmount(self) -> None:
+        self._remember()
+        self._resources.close()
+
+    def _remember(self) -> None:
+        if self.scene:
+            self.memory.cursors |= {name: view.position for name, view in self.views.items()}
+            if self.memory != recall(self.repo, self.path):
+                with contextlib.suppress(OSError):
+                    remember(self.repo, self.path, self.memory)
+
+    def set_scene(self, scene: "Scene") -> None:
+        first, self.scene = self.scene is None, scene
+        if scene.recovered:
+            self.tell(f"Recovered {counted(scene.recovered, 'note')} that you were typing.")
+        self.handover.look()
+        self.show(self.memory.view if first and not self.handover.awaited else self.view.name)
+        while first and self.typed_ahead:
+            self.shell.post_message(self.typed_ahead.pop(0))
+
+    def show(self, name: str) -> View:
+        if self.scene is None:
+            return self.view
+        if name not in self.views:
+            module, _, kind = _VIEWS[name].partition(".")
+            view = getattr(import_module(f"workbench.tui.views.{module}"), kind)
+            self.views[name] = view(self, name)
+        self.view, self.memory.view = self.views[name], name
+        self.view.bring_up_to_date()
+        self.lay_out()
+        return self.view
+
+    def lay_out(self) -> None:
+        view, wide = self.view, self.app.size.width >= WIDE
+        sheets = {self.main: view.main, self.side: view.side, self.lower: view.lower}
+        beside = view.side is not None and (not view.slim or view.sidebar_shown(wide))
+        for pane, sheet in sheets.items():
+            pane.display = sheet is not None
+            if sheet is not None:
+                pane.show(sheet)
+        self._left.display = beside
+        self._left.set_class(view.slim, "slim")
+        self._body.set_class(not (wide or view.slim), "stacked")
+        self._size_left_column(stacked=not (wide or view.slim))
+        chosen = next(pane for pane in sheets if pane.id == view.focus)
+        self.activate(chosen if beside and chosen.display else self.main)
+        self.hints = (*view.hints, "help")
+        self.draw_footer()
+
+    def _size_left_column(self, stacked: bool) -> None:
+        view = self.view
+        lower = (
+            min(max(len(view.lower), 2 - stacked), 3 if stacked else 10) + 2 if view.lower else 0
+        )
+        self.lower.styles.height = lower
+        side = (
+            min(
+                max(len(view.side or ()), 1 if len(view.side or ()) else 3),
+                self.app.size.height // 4,
+            )
+            + 2
+        )
+        self._left.styles.height = side + lower if stacked else "1fr"
+
+    def activate(self, pane: Pane) -> None:
+        super().activate(pane)
+        self.view.focus = str(pane.id)
+
+    def on_resize(self) -> None:
+        self.lay_out()
+
+    def step_advanced(self) -> None:
+        self.view.step_advanced()
+        self.draw_footer()
+
+    def cursor_moved(self) -> None:
+        if self.scene:
+            self.view.cursor_moved()
+
+    def guidance(self) -> list[Text]:
+        lines = [line for each in self.companions for line in each.guidance()]
+        key = self.shell.keymap.key_for
+        if self.scene is None:
+            return [ink(("Reading the ledger…", "quiet"))]
+        if running := self.desk.running:
+            cancel = (f"  {key('cancel')} cancels", "quiet")
+            return [*lines, ink((f"◐ {running.stage}: ", "warn"), running.summary, cancel)]
+        step = self.scene.next
+        away = step.command and step.stage.lower() != self.view.name
+        where = (f"  press {key(step.stage.lower())}" if away else "", "accent")
+        return [*lines, ink(("Next: ", "strong"), step.text, where)]
+
+    def draw_footer(self) -> None:
+        super().draw_footer()
+        stages = [(s.name, s.mark, str(s.tone)) for s in self.scene.stages] if self.scene else []
+        if self.scene and (running := self.desk.running):
+            stages = [(s[0], "◐", "warn") if s[0] == running.stage else s for s in stages]
+        stages = stages or [(name, "", "quiet") for name in STAGES]
+        line, self._rail_stops = draw_rail(
+            self.path, stages, self.view.name, self.app.size.width - 2
+        )
+        self.rail.show([line])
+
+    def on_bar_clicked(self, message: Bar.Clicked) -> None:
+        passed = sum(stop <= message.column for stop in self._rail_stops)
+        if message.bar is self.rail and passed:
+            self.show(STAGES[passed - 1].lower())
+
+    def handler(self, action: str) -> Callable[[], object] | None:
+        if self.scene and action in ("plan", *_VIEWS):
+            return partial(self.show, action)
+        return super().handler(action)
+
+    def press(self, key: events.Key) -> None:
+        """Until the ledger is read, keys that need it wait their turn."""
+        actions = self.shell.keymap.actions_for(key.key, key.character)
+        if (
+            self.scene is None
+            and "quit" not in actions
+            and (self.typed_ahead or not any(map(self.handler, actions)))
+        ):
+            self.typed_ahead.append(events.Key(key.key, key.character))
+        else:
+            super().press(key)
+
+    def turn_to(self, path: str) -> None:
+        self.app.switch_screen(PlanScreen(read_opening(self.repo, path)))
+
+    def do_plans(self) -> None:
+        from workbench.tui.plan_list import PlanList
+
+        self.app.switch_screen(PlanList(self.repo))

@@ -1,0 +1,71 @@
+"""The gate: sealed, and then each rule beside the findings that count against it."""
+
+from rich.text import Text
+
+from workbench.gate.verdict import Rule, Verdict, reveal, seal
+from workbench.store.events import Finding
+from workbench.tui.drawing import fit, ink, labelled, marked, wrap
+from workbench.tui.sheets.base import ListSheet, TextSheet
+from workbench.tui.sheets.pins import Pin
+from workbench.tui.views.base import View
+from workbench.tui.views.review import ReviewView
+
+_Item = Verdict | Rule | Finding | str
+
+
+def _draw(item: _Item, width: int) -> list[Text]:
+    match item:
+        case Verdict():
+            word = ink((f" {item.verdict.upper()} ", "good" if item.verdict == "pass" else "bad"))
+            word.stylize("reverse bold")
+            return [
+                *labelled(ink(word, "  "), item.meaning if item.rules else item.reasons[0], width),
+                Text(),
+            ]
+        case Rule():
+            rows = labelled(
+                marked("fail" if item.reasons else "pass"),
+                (item.name, "strong" * bool(item.reasons)),
+                width,
+            )
+            return rows + [
+                row for why in item.reasons for row in labelled("    ", (why, "bad"), width)
+            ]
+        case Finding():
+            return [
+                fit(ink("    ", (item.id, "strong"), (f"  {item.place}", "code")), width),
+                *Pin(item, [item.lens]).draw(width, 4),
+            ]
+    return wrap(ink((f"\n{item}", "quiet")), width)
+
+
+def _notice(word: str, fact: str, aside: str) -> TextSheet:
+    return TextSheet("Gate", ["", (word, "heading"), "", fact, (aside, "quiet")])
+
+
+class GateView(View):
+    def build(self) -> None:
+        key = self.screen.shell.keymap.key_for
+        if verdict := self.scene.overview.verdict:
+            items: list[_Item] = [verdict]
+            for rule in verdict.rules:
+                items += [rule, *rule.findings]
+            items += filter(None, [verdict.prose])
+            self.main = ListSheet(verdict.gate or "Gate", items, _draw).following(self.main)
+            self.hints = ("run", "open", "copy")
+        elif reason := seal(self.scene.work):
+            why = "The bar stays unread until every reviewer is done, so that none can aim at it."
+            self.main, self.hints = _notice("SEALED", reason.partition(" Run ")[0], why), ()
+        else:
+            step = f"The round is complete. {key('run')} opens the gate."
+            advice = "Triage first if you mean to: what you decide afterwards is marked as such."
+            self.main, self.hints = _notice("READY", step, advice), ("run",)
+
+    def do_run(self) -> None:
+        self.desk.do(reveal)
+
+    def do_open(self) -> None:
+        if isinstance(self.main, ListSheet) and isinstance(finding := self.main.current, Finding):
+            view = self.screen.show("review")
+            assert isinstance(view, ReviewView)
+            view.select(finding.id)
