@@ -4,6 +4,8 @@ import json
 from collections import Counter
 from itertools import combinations
 
+from benchmarks.figures import Figure
+from tests.support.project import SHARED
 from workbench.review.merge import merge_findings
 from workbench.store.events import Finding, Source
 
@@ -23,3 +25,10 @@ def score(path):
     right = pairs[True, True]
     wrong = pairs[True, False] + pairs[False, True] + pairs["mixed", True]
     return 2 * right / (2 * right + wrong), right / (right + pairs[False, True])
+
+
+def measure(_):
+    if (path := SHARED / "findings/duplicates.jsonl").exists():
+        strict_f1, matched_precision = score(path)
+        yield Figure("Merging, strict F1", strict_f1, "published baseline: 0.75", unit="")
+        yield Figure("Merged matched pairs that are duplicates", matched_precision, unit="")

@@ -33,3 +33,7 @@ def test_a_split_cell_and_a_plan_of_guards():
 
 def test_a_sound_plan_is_quiet():
     assert rules(table(GREETS, ("AC-2", "It lists x", "ls | grep -q x"))) == []
+
+
+def test_a_field_without_its_separator_is_not_quietly_dropped():
+    assert rules("- AC-1 Lists · check: `ls` - expect: app\n") == [(1, "unseparated-field")]

@@ -122,7 +122,7 @@ def _propose(work: Workspace, reviewers: Sequence[str], emit: Emit) -> list[Crit
         objection=lambda submitted: misfit(submitted, _Checks),
         files=bundle.new,
     )
-    session = Session(Budget(config.max_dollars), config.max_turns)
+    session = Session(Budget(config.max_dollars), config)
     checks = msgspec.convert(connect(model, config).ask(request, session), _Checks).checks
     if not lacking:
         lacking = {

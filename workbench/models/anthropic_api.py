@@ -8,7 +8,6 @@ import httpx2
 from anthropic.types import Message
 
 from workbench.models.conversation import (
-    MAX_OUTPUT_TOKENS,
     Call,
     Reply,
     Transient,
@@ -53,7 +52,7 @@ class _Chat:
         self.messages: list[Json] = [{"role": "user", "content": opening}]
         self.fixed: Json = {
             "model": backend.model,
-            "max_tokens": MAX_OUTPUT_TOKENS,
+            "max_tokens": session.limits.max_output_tokens,
             "system": request.system,
             "tools": [
                 {"name": tool.name, "description": tool.description, "input_schema": tool.schema}

@@ -53,7 +53,7 @@ class ClaudeCliBackend:
             *("--tools", "Read,Grep,Glob" if request.files or request.images else ""),
             *("--system-prompt", request.system),
             *("--json-schema", json.dumps(request.submit.schema)),
-            *("--max-turns", str(session.max_turns)),
+            *("--max-turns", str(session.limits.max_turns)),
             *("--max-budget-usd", f"{max(session.budget.cap - session.budget.spent, 0.01):.2f}"),
         ]
         stream = _Stream(session, folder)

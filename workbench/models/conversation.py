@@ -8,7 +8,6 @@ from msgspec import Struct
 from workbench.models.protocol import Json, ModelError, Request, Session
 from workbench.models.tools import use_tool
 
-MAX_OUTPUT_TOKENS = 32_000
 _RETRIES = 3
 _FIRST_WAIT, _LONGEST_WAIT = 0.5, 60
 _SECOND_CHANCES = 3
@@ -58,7 +57,7 @@ def converse(chat: Chat, request: Request, session: Session) -> Json:
     session.transcript += [("system", request.system), ("prompt", request.shared)]
     session.transcript.append(("task", request.task))
     submit, setbacks = request.submit.name, 0
-    for turns_left in reversed(range(session.max_turns)):
+    for turns_left in reversed(range(session.limits.max_turns)):
         reply = _send(chat, session)
         session.transcript.append(("model", reply.text))
         results, setback, remark = [], "", ""
@@ -90,7 +89,7 @@ def converse(chat: Chat, request: Request, session: Session) -> Json:
         if remark:
             session.transcript.append(("workbench", remark))
         chat.answer(results, remark)
-    raise ModelError(f"it did not submit within {session.max_turns} turns")
+    raise ModelError(f"it did not submit within {session.limits.max_turns} turns")
 
 
 def _send(chat: Chat, session: Session) -> Reply:

@@ -99,6 +99,7 @@ class _Chat:
                 model=self.backend.model,
                 messages=self.messages,
                 tools=self.tools,
+                max_completion_tokens=self.session.limits.max_output_tokens,
                 stream=True,
                 stream_options={"include_usage": True},
             ) as stream:

@@ -9,6 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from workbench.errors import Incomplete
+from workbench.store.config import UserConfig
 from workbench.store.events import Usage
 
 Json = dict[str, Any]
@@ -77,12 +78,12 @@ class Session:
     def __init__(
         self,
         budget: Budget,
-        max_turns: int,
+        limits: UserConfig,
         on_activity: Callable[[str], None] = lambda _: None,
         on_prefix_cached: Callable[[], None] = lambda: None,
     ) -> None:
         self.budget = budget
-        self.max_turns = max_turns
+        self.limits = limits
         self.tell = on_activity
         self.prefix_cached = on_prefix_cached
         self.usage = Usage()

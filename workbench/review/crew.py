@@ -53,7 +53,7 @@ def run_jobs(
                     )
                 )
 
-            session = Session(budget, config.max_turns, tell, ready.set)
+            session = Session(budget, config, tell, ready.set)
             done: Done[T] = Done(job.name, session, 0)
             try:
                 tell("starting")

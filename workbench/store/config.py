@@ -25,6 +25,7 @@ class UserConfig(Struct, forbid_unknown_fields=True):
     reviewers: list[str] = []
     max_dollars: Annotated[float, Meta(gt=0)] = 5
     max_turns: Annotated[int, Meta(gt=0)] = 30
+    max_output_tokens: Annotated[int, Meta(gt=0)] = 32_000
     concurrency: Annotated[int, Meta(gt=0)] = 4
     part_size: Annotated[int, Meta(ge=2000)] = 300_000
     """The most characters of diff that one reviewer is given."""

@@ -41,13 +41,13 @@ class DemoGuide:
             if beat.edit:
                 beat.edit(work.repo.root)
 
-        def run(_: None) -> None:
+        def run() -> None:
             self.told, self._busy = self.told + 1, False
             screen.show("assess" if beat.command == "verify" else beat.command)
             if beat.command == "review":
-                screen.desk.run("Review", partial(review, options=Options()))
+                screen.desk.run("review", partial(review, options=Options()))
             elif beat.command != "assess":
                 screen.perform("run")
 
         screen.desk.do(prepare)
-        screen.desk.later(lambda: None, run)
+        screen.desk.after_deeds(run)

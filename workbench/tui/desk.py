@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 from workbench.contract.workspace import Workspace
@@ -27,25 +28,35 @@ class Desk:
 
     def __init__(self, screen: "PlanScreen") -> None:
         self.screen = screen
-        self.running: Running | None = None
+        self.running: dict[str, Running] = {}
+        """By the view that shows each. A review may run beside the checks."""
         self._deeds = ThreadPoolExecutor(1)
         self._undoing: list[tuple[str, Deed]] = []
         self._reload_queued = False
-        self._after_step: Callable[[], object] | None = None
         self._ticker = screen.set_interval(_TICK_SECONDS, self._tick, pause=True)
 
-    def later(self, work: Callable[[], T], then: Callable[[T], object]) -> None:
+    def later(
+        self,
+        work: Callable[[], T],
+        then: Callable[[T], object],
+        failed: Callable[[str], object] | None = None,
+    ) -> None:
+        complain = failed or (lambda message: self.screen.tell(message, "bad"))
+
         def run() -> None:
             try:
                 result = work()
             except (WorkbenchError, OSError) as error:
-                self._on_screen(self.screen.tell, str(error), "bad")
+                self._on_screen(complain, str(error))
             except Exception as bug:
-                self._on_screen(self.screen.tell, f"A bug in the workbench: {bug!r}", "bad")
+                self._on_screen(complain, f"A bug in the workbench: {bug!r}")
             else:
                 self._on_screen(then, result)
 
         self._deeds.submit(run)
+
+    def after_deeds(self, then: Callable[[], object]) -> None:
+        self.later(lambda: None, lambda _: then())
 
     def _on_screen(self, callback: Callable[..., object], *arguments: object) -> None:
         self.screen.shell.from_thread(lambda: self.screen.is_attached and callback(*arguments))
@@ -64,7 +75,7 @@ class Desk:
 
         if not self._reload_queued:
             self._reload_queued = True
-            self.later(load, self.screen.set_scene)
+            self.later(load, self.screen.set_scene, self.screen.set_trouble)
 
     def do(self, deed: Deed, message: str = "", undo: Deed | None = None) -> None:
         def done(_: object) -> None:
@@ -82,14 +93,14 @@ class Desk:
         self._undoing.append((message, undo))
 
     def undo(self) -> None:
-        def once_earlier_deeds_are_done(_: None) -> None:
+        def undo_latest() -> None:
             if not self._undoing:
                 self.screen.tell("There is nothing to undo.", "warn")
                 return
             message, deed = self._undoing.pop()
             self.do(deed, f"Undone: {message}")
 
-        self.later(lambda: None, once_earlier_deeds_are_done)
+        self.after_deeds(undo_latest)
 
     def run(
         self,
@@ -99,15 +110,19 @@ class Desk:
         then: Callable[[], object] | None = None,
     ) -> None:
         """Start a step, once the person has seen and approved any command that is new."""
-        if self.running:
-            raise Refused(f"{self.running.stage} is still running.")
+
+        def is_free() -> bool:
+            return not any((name == "review") == (stage == "review") for name in self.running)
+
+        if not is_free():
+            raise Refused("The last step is still running.")
 
         def start() -> None:
-            if not self.running:
-                self.running = Running(stage, Worker(self.screen.repo.root, self.screen.path, step))
-                self._after_step = then
+            if is_free():
+                worker = Worker(self.screen.repo.root, self.screen.path, step)
+                self.running[stage] = Running(stage, worker, then)
                 self._ticker.resume()
-                self.screen.step_advanced()
+                self.screen.step_advanced(stage)
 
         def ask(pending: list[str]) -> None:
             def answered(agreed: bool) -> None:
@@ -130,29 +145,34 @@ class Desk:
         self.read(lambda work: unapproved(work.repo, commands(work)), ask)
 
     def _tick(self) -> None:
-        if (running := self.running) is None or running.ended:
-            return
-        if running.advance():
-            self.screen.step_advanced()
-        else:
-            self.screen.draw_footer()
-        if running.ended:
-            self._ticker.pause()
-            self.reload()
-            self.later(lambda: None, lambda _: self._finish(running))
+        for running in [each for each in self.running.values() if not each.ended]:
+            if running.advance():
+                self.screen.step_advanced(running.stage)
+            if running.ended:
+                self.reload()
+                self.after_deeds(partial(self._finish, running))
+        self.screen.draw_footer()
 
     def _finish(self, running: Running) -> None:
-        self.running = None
-        self.screen.step_advanced()
+        del self.running[running.stage]
+        if not self.running:
+            self._ticker.pause()
+        self.screen.step_advanced(running.stage)
+        self.screen.draw_footer()
         if error := running.ended and running.ended.error:
             self.screen.tell(error, "bad")
             return
         if running.notices:
-            self.screen.tell(" ".join(running.notices[-3:]), "quiet")
-        if self._after_step:
-            self._after_step()
+            self.screen.tell(" ".join(running.notices[-2:]), "quiet")
+        if running.then:
+            running.then()
+
+    def cancel(self, stage: str) -> None:
+        """This stage's step if it has one, or else the latest."""
+        if self.running:
+            (self.running.get(stage) or list(self.running.values())[-1]).worker.cancel()
 
     def close(self) -> None:
-        if self.running:
-            self.running.worker.cancel()
+        for running in self.running.values():
+            running.worker.cancel()
         self._deeds.shutdown(wait=False)

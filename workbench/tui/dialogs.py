@@ -46,13 +46,10 @@ class Confirm(Reader):
 
 def help_sheet(screen: PaneScreen) -> Sheet:
     lines: list[Paragraph] = []
+    keys = screen.shell.keymap.keys
     for group, actions in ACTIONS.items():
         rows: list[Paragraph] = [
-            [
-                (f"  {' '.join(screen.shell.keymap.keys[name]):17}", "accent"),
-                text,
-                (f"  {name}", "quiet"),
-            ]
+            [(f"  {' '.join(keys[name]):17}", "accent"), f"{text:50}", (name, "quiet")]
             for name, (_, _, text) in actions.items()
             if screen.handler(name)
         ]

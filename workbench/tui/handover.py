@@ -68,7 +68,7 @@ class Handover:
         if agreed:
             self.screen.show("falsify")
             then = partial(self._release, and_freeze=True)
-            self.screen.desk.run("Falsify", falsify.falsify, falsify.commands_to_approve, then)
+            self.screen.desk.run("falsify", falsify.falsify, falsify.commands_to_approve, then)
         else:
             self._release(and_freeze=False)
 

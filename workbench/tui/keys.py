@@ -88,6 +88,7 @@ ACTIONS: dict[str, dict[str, tuple[str, str, str]]] = {
     "Dialogs": {
         "yes": ("y", "yes", "Yes"),
         "no": ("n", "no", "No"),
+        "send": ("enter", "send", "Send the reviewers"),
         "toggle": ("space", "choose", "Choose this option"),
         "demo": (".", "", "The demo's next step"),
     },

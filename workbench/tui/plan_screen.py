@@ -77,6 +77,8 @@ class PlanScreen(PaneScreen):
         self.view: View = PlanView(self, "plan", opening.start)
         self.views = {"plan": self.view}
         self.companions: list[Companion] = []
+        self.trouble = ""
+        """Why the plan cannot be read now. What is on screen is then out of date."""
         self.typed_ahead: list[events.Key] = []
         self._is_demo = demo
         self._rail_stops: list[int] = []
@@ -85,6 +87,10 @@ class PlanScreen(PaneScreen):
     @property
     def actors(self) -> Iterable[object]:
         return [*self.companions, self.view, self] if self.scene else [self]
+
+    @property
+    def is_wide(self) -> bool:
+        return self.app.size.width >= WIDE
 
     def compose(self) -> ComposeResult:
         self._left = Widget(self.side, self.lower, id="left")
@@ -130,8 +136,12 @@ class PlanScreen(PaneScreen):
                 with contextlib.suppress(OSError):
                     remember(self.repo, self.path, self.memory)
 
+    def set_trouble(self, message: str) -> None:
+        self.trouble, self.typed_ahead = message, []
+        self.draw_footer()
+
     def set_scene(self, scene: "Scene") -> None:
-        first, self.scene = self.scene is None, scene
+        first, self.scene, self.trouble = self.scene is None, scene, ""
         if scene.recovered:
             self.tell(f"Recovered {counted(scene.recovered, 'note')} that you were typing.")
         self.handover.look()
@@ -149,10 +159,12 @@ class PlanScreen(PaneScreen):
         self.view, self.memory.view = self.views[name], name
         self.view.bring_up_to_date()
         self.lay_out()
+        if name in self.desk.running:
+            self.view.step_advanced()
         return self.view
 
     def lay_out(self) -> None:
-        view, wide = self.view, self.app.size.width >= WIDE
+        view, wide = self.view, self.is_wide
         sheets = {self.main: view.main, self.side: view.side, self.lower: view.lower}
         beside = view.side is not None and (not view.slim or view.sidebar_shown(wide))
         for pane, sheet in sheets.items():
@@ -169,19 +181,13 @@ class PlanScreen(PaneScreen):
         self.draw_footer()
 
     def _size_left_column(self, stacked: bool) -> None:
-        view = self.view
-        lower = (
-            min(max(len(view.lower), 2 - stacked), 3 if stacked else 10) + 2 if view.lower else 0
-        )
-        self.lower.styles.height = lower
-        side = (
-            min(
-                max(len(view.side or ()), 1 if len(view.side or ()) else 3),
-                self.app.size.height // 4,
-            )
-            + 2
-        )
-        self._left.styles.height = side + lower if stacked else "1fr"
+        side, lower = self.view.side, self.view.lower
+        borders, most_lower = 2, 3 if stacked else 10
+        lower_height = min(max(len(lower), 1), most_lower) + borders if lower else 0
+        # An empty list has its advice to show.
+        side_height = min(len(side or ()) or 3, self.app.size.height // 4) + borders
+        self.lower.styles.height = lower_height
+        self._left.styles.height = side_height + lower_height if stacked else "1fr"
 
     def activate(self, pane: Pane) -> None:
         super().activate(pane)
@@ -190,9 +196,9 @@ class PlanScreen(PaneScreen):
     def on_resize(self) -> None:
         self.lay_out()
 
-    def step_advanced(self) -> None:
-        self.view.step_advanced()
-        self.draw_footer()
+    def step_advanced(self, stage: str) -> None:
+        if stage == self.view.name:
+            self.view.step_advanced()
 
     def cursor_moved(self) -> None:
         if self.scene:
@@ -201,11 +207,13 @@ class PlanScreen(PaneScreen):
     def guidance(self) -> list[Text]:
         lines = [line for each in self.companions for line in each.guidance()]
         key = self.shell.keymap.key_for
+        if self.trouble:
+            return [ink((self.trouble, "bad"))]
         if self.scene is None:
             return [ink(("Reading the ledger…", "quiet"))]
-        if running := self.desk.running:
+        if running := self.desk.running.values():
             cancel = (f"  {key('cancel')} cancels", "quiet")
-            return [*lines, ink((f"◐ {running.stage}: ", "warn"), running.summary, cancel)]
+            return lines + [ink((f"◐ {r.stage}: ", "warn"), r.summary, cancel) for r in running]
         step = self.scene.next
         away = step.command and step.stage.lower() != self.view.name
         where = (f"  press {key(step.stage.lower())}" if away else "", "accent")
@@ -214,9 +222,10 @@ class PlanScreen(PaneScreen):
     def draw_footer(self) -> None:
         super().draw_footer()
         stages = [(s.name, s.mark, str(s.tone)) for s in self.scene.stages] if self.scene else []
-        if self.scene and (running := self.desk.running):
-            stages = [(s[0], "◐", "warn") if s[0] == running.stage else s for s in stages]
-        stages = stages or [(name, "", "quiet") for name in STAGES]
+        running = self.desk.running if self.scene else ()
+        stages = [(s[0], "◐", "warn") if s[0].lower() in running else s for s in stages]
+        if self.trouble or not stages:
+            stages = [(name, "", "quiet") for name in STAGES]
         line, self._rail_stops = draw_rail(
             self.path, stages, self.view.name, self.app.size.width - 2
         )
@@ -235,11 +244,8 @@ class PlanScreen(PaneScreen):
     def press(self, key: events.Key) -> None:
         """Until the ledger is read, keys that need it wait their turn."""
         actions = self.shell.keymap.actions_for(key.key, key.character)
-        if (
-            self.scene is None
-            and "quit" not in actions
-            and (self.typed_ahead or not any(map(self.handler, actions)))
-        ):
+        loading = self.scene is None and not self.trouble
+        if loading and (self.typed_ahead or not any(map(self.handler, actions))):
             self.typed_ahead.append(events.Key(key.key, key.character))
         else:
             super().press(key)

@@ -8,22 +8,26 @@ from workbench.text import shorten
 from workbench.tui.drawing import fit, ink
 
 
+def _label(number: str, name: str, mark: str, tone: str, current: str) -> Text:
+    title = ink((name, "heading" if name.lower() == current else ""))
+    title.stylize("underline" if name.lower() == current else "")
+    return ink((number, "quiet"), title, (f" {mark}".rstrip(), tone))
+
+
 def draw_rail(
     path: str, stages: list[tuple[str, str, str]], current: str, width: int
 ) -> tuple[Text, list[int]]:
     """The line, and the column at which each stage starts. A stage is a name, mark and tone."""
-    labels = []
-    for number, (name, mark, tone) in enumerate(stages, 1):
-        style = "heading" if name.lower() == current else ""
-        label = ink((f"{number} ", "quiet"), (name, style), (f" {mark}".rstrip(), tone))
-        label.stylize("underline" if style else "", 2, 2 + len(name))
-        labels.append(label)
-    spare = width - sum(label.cell_len for label in labels)
-    gap = " " * max(min(spare // 6, 3), 1)
+    for after_number in (" ", ""):
+        labels = [_label(f"{n}{after_number}", *each, current) for n, each in enumerate(stages, 1)]
+        spare = width - sum(label.cell_len for label in labels)
+        if len(gap := " " * max(min(spare // (len(labels) - 1), 3), 1)) > 1:
+            break
     room = spare - len(gap) * len(labels)
     line = ink((shorten(posixpath.basename(path), room), "strong"), gap) if room >= 10 else Text()
     starts = []
     for label in labels:
         starts.append(line.cell_len)
         line.append_text(label).append(gap)
+    line.rstrip()
     return fit(line, width), starts

@@ -45,7 +45,7 @@ class _Offer(Struct):
 
 
 class _ReviewDialog(Reader):
-    hints = ("toggle", "open", "cancel")
+    hints = ("toggle", "send", "cancel")
 
     def __init__(self, owner: "PlanScreen", offer: _Offer) -> None:
         self._owner, self._options = owner, offer.options
@@ -107,7 +107,7 @@ class _ReviewDialog(Reader):
                 and self._priced is self._options
                 and self._options.tier != "workflow"
             ):
-                self.do_open()
+                self.do_send()
 
         self._owner.desk.read(prepare, show)
 
@@ -129,7 +129,7 @@ class _ReviewDialog(Reader):
         self.pane.redraw()
         self._estimate()
 
-    def do_open(self) -> None:
+    def do_send(self) -> None:
         if self._priced is self._options:
             self.dismiss(replace(self._options, consented=True))
         else:
@@ -156,7 +156,7 @@ def _offer(work: Workspace, packs: Sequence[str]) -> _Offer:
 def choose_review(screen: "PlanScreen", packs: Sequence[str] = ()) -> None:
     def start(options: Options) -> None:
         screen.show("review")
-        screen.desk.run("Review", partial(review, options=options))
+        screen.desk.run("review", partial(review, options=options))
 
     def choose(agreed: bool = True) -> None:
         if agreed:

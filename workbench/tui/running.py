@@ -1,6 +1,7 @@
 """A step in progress, as the screen knows it from the step's events."""
 
 import time
+from collections.abc import Callable
 
 from workbench import progress
 from workbench.flow.worker import Ended, Worker
@@ -11,8 +12,8 @@ KEPT_CHARACTERS = 200_000
 
 
 class Running:
-    def __init__(self, stage: str, worker: Worker) -> None:
-        self.stage, self.worker = stage, worker
+    def __init__(self, stage: str, worker: Worker, then: Callable[[], object] | None) -> None:
+        self.stage, self.worker, self.then = stage, worker, then
         self.started = time.monotonic()
         self.check = ""
         self.outputs: dict[str, str] = {}

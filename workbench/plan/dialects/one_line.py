@@ -86,5 +86,8 @@ def _read_statement(block: Block, line: int, end: int, text: str, into: Reading)
     if span and "`" in check[span.end() :]:
         message = "This check has more than one code span. Join the commands with && in one."
         into.problems.append(Problem(line, "split-check", message))
+    elif span and (stray := re.search(r"(?i)\b(?:expect|kind) ?:", check[span.end() :])):
+        message = f"'{stray[0]}' would be ignored. Put a · before it."
+        into.problems.append(Problem(line, "unseparated-field", message))
     into.problems += set_kind(criterion, value.get("kind", ""))
     into.criteria.append(criterion)

@@ -89,8 +89,8 @@ class View:
         if pane.sheet.range_start is not None or pane.sought:
             pane.sheet.range_start, pane.sought = None, ""
             pane.redraw()
-        elif self.desk.running:
-            self.desk.running.worker.cancel()
+        else:
+            self.desk.cancel(self.name)
 
     def do_copy(self) -> None:
         from workbench.contract.workspace import Workspace

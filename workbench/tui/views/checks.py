@@ -15,7 +15,7 @@ from workbench.store.events import CheckResult, Ran
 from workbench.text import listed
 from workbench.tui.annotating import edit_in_place, open_editor
 from workbench.tui.dialogs import Confirm
-from workbench.tui.drawing import fit, ink, marked
+from workbench.tui.drawing import fit, ink, labelled, marked
 from workbench.tui.running import KEPT_CHARACTERS
 from workbench.tui.sheets.base import ListSheet, Paragraph, Place, TextSheet
 from workbench.tui.sheets.markdown import inline
@@ -56,17 +56,20 @@ class _ChecksView(View):
         self._describe()
 
     def _state(self, criterion: Criterion) -> str:
-        running = self.desk.running
-        if running and running.stage.lower() == self.name and criterion.id in running.outputs:
+        running = self.desk.running.get(self.name)
+        if running and criterion.id in running.outputs:
             result = running.results.get(criterion.id)
             return self.live_state(criterion, result) if result else "working"
         return self.state_of(criterion)
 
-    def _draw(self, criterion: Criterion, width: int) -> Text:
+    def _draw(self, criterion: Criterion, width: int) -> Text | list[Text]:
         state = self._state(criterion)
         label = (f"{state:14}", MARKS[state][1])
         name = f"{criterion.id:{self._id_width}}  "
-        return fit(ink(marked(state), (name, "strong"), label, inline(criterion.text)), width)
+        heading, text = ink(marked(state), (name, "strong"), label), inline(criterion.text)
+        if self.screen.is_wide:
+            return [heading, *labelled("  ", text, width)[:3]]
+        return fit(ink(heading, text), width)
 
     def _describe(self) -> None:
         if (criterion := self.side.current) is None:
@@ -76,12 +79,8 @@ class _ChecksView(View):
         if criterion.command:
             lines.append([("$ ", "quiet"), (criterion.command, "code")])
             lines += [[("→ ", "quiet"), criterion.expect]] if criterion.expect else []
-        running = self.desk.running
-        live = (
-            running is not None
-            and running.stage.lower() == self.name
-            and criterion.id in running.outputs
-        )
+        running = self.desk.running.get(self.name)
+        live = running is not None and criterion.id in running.outputs
         output = (
             running.output_of(criterion.id) if running and live else self._stored_output(criterion)
         )
@@ -118,7 +117,8 @@ class _ChecksView(View):
             self.screen.main.show(self.main)
 
     def step_advanced(self) -> None:
-        check = self.desk.running.check if self.desk.running else ""
+        running = self.desk.running.get(self.name)
+        check = running.check if running else ""
         names = [each.id for each in self.side.items]
         # Follow the running check, unless the person has gone to look at another.
         if check in names and self._followed in ("", names[self.side.cursor]):
@@ -188,7 +188,7 @@ class FalsifyView(_ChecksView):
             partial(falsify.falsify, at=at),
             partial(falsify.commands_to_approve, at=at),
         )
-        self.desk.run("Falsify", step, commands, self._offer_guards)
+        self.desk.run("falsify", step, commands, self._offer_guards)
 
     def do_falsify_at(self) -> None:
         self.screen.shell.ask("The commit from before the work started", self.do_run)
@@ -238,7 +238,7 @@ class AssessView(_ChecksView):
         def commands(work: Workspace) -> list[str]:
             return verify.commands_to_approve(work, work.select(only))
 
-        self.desk.run("Assess", partial(verify.verify, only=only, write=write), commands)
+        self.desk.run("assess", partial(verify.verify, only=only, write=write), commands)
 
     def do_write(self) -> None:
         self.do_run(write=True)

@@ -88,7 +88,8 @@ class FreezeView(View):
             ]
         lines.append(_field("allow", ", ".join(contract.allow) or ("anywhere", "quiet")))
         lines.append(_field("protect", ", ".join(contract.protect) or ("nothing", "quiet")))
-        for term in contract.terms:
+        lines_in_plan = {criterion.id: criterion.line for criterion in work.criteria}
+        for term in sorted(contract.terms, key=lambda term: lines_in_plan.get(term.id, 0)):
             lines += ["", [(f"{term.id:10} ", "strong"), term.text]]
             expect = (term.expect and f"  → {term.expect}", "quiet")
             lines.append(_field(term.kind, (term.command or "", "code"), expect))

@@ -18,10 +18,7 @@ def _draw(item: _Item, width: int) -> list[Text]:
         case Verdict():
             word = ink((f" {item.verdict.upper()} ", "good" if item.verdict == "pass" else "bad"))
             word.stylize("reverse bold")
-            return [
-                *labelled(ink(word, "  "), item.meaning if item.rules else item.reasons[0], width),
-                Text(),
-            ]
+            return labelled(ink(word, "  "), item.meaning if item.rules else item.reasons[0], width)
         case Rule():
             rows = labelled(
                 marked("fail" if item.reasons else "pass"),
@@ -36,7 +33,7 @@ def _draw(item: _Item, width: int) -> list[Text]:
                 fit(ink("    ", (item.id, "strong"), (f"  {item.place}", "code")), width),
                 *Pin(item, [item.lens]).draw(width, 4),
             ]
-    return wrap(ink((f"\n{item}", "quiet")), width)
+    return wrap(ink((item, "quiet")), width)
 
 
 def _notice(word: str, fact: str, aside: str) -> TextSheet:
@@ -47,10 +44,10 @@ class GateView(View):
     def build(self) -> None:
         key = self.screen.shell.keymap.key_for
         if verdict := self.scene.overview.verdict:
-            items: list[_Item] = [verdict]
+            items: list[_Item] = [verdict, ""]
             for rule in verdict.rules:
                 items += [rule, *rule.findings]
-            items += filter(None, [verdict.prose])
+            items += ["", verdict.prose] if verdict.prose else []
             self.main = ListSheet(verdict.gate or "Gate", items, _draw).following(self.main)
             self.hints = ("run", "open", "copy")
         elif reason := seal(self.scene.work):

@@ -7,13 +7,14 @@ from rich.text import Text
 
 from workbench.errors import Refused
 from workbench.progress import ReviewerProgress
+from workbench.review.merge import votes
 from workbench.store import cache
 from workbench.store.state import Round
 from workbench.text import listed, squeeze
 from workbench.tui.annotating import give_status
 from workbench.tui.changes import Changes
 from workbench.tui.dialogs import Reader
-from workbench.tui.drawing import ink, marked, spread
+from workbench.tui.drawing import ink, labelled, marked, spread
 from workbench.tui.review_dialog import choose_review
 from workbench.tui.sheets.base import ListSheet, Paragraph, Place, Sheet, TextSheet
 from workbench.tui.sheets.diff import DiffSheet
@@ -24,14 +25,17 @@ from workbench.tui.views.annotated import AnnotatedView
 _SYMBOLS = {"open": "●", "confirmed": "!", "unsubstantiated": "?", "fixed": "✓"}
 
 
-def draw_pin_row(pin: Pin, width: int) -> Text:
+def _draw_pin(pin: Pin, width: int, wide: bool) -> Text | list[Text]:
     finding = pin.finding
     head = (f"{_SYMBOLS.get(finding.status, '–')} {finding.severity:9}", pin.tone)
     claim = (squeeze(finding.claim), "" if pin.counts else "quiet")
     kind = "note" if pin.note else finding.axis
-    votes = f" ×{len(finding.sources)}" * (len(finding.sources) > 1)
     state = kind if finding.status == "open" else "resolved" if pin.note else finding.status
-    return spread(ink(head, claim), ink((state + votes, "quiet")), width)
+    aside = ink((state + f" ×{votes(finding)}" * (votes(finding) > 1), "quiet"))
+    if wide:
+        heading = spread(ink(head, (finding.place, "quiet")), aside, width)
+        return [heading, *labelled("  ", claim, width)[:2]]
+    return spread(ink(head, claim), aside, width)
 
 
 def _draw_reviewer(each: ReviewerProgress, width: int) -> Text:
@@ -77,7 +81,11 @@ class ReviewView(AnnotatedView):
         )
         title = f"Findings and notes{f' with “{self._filter}”' * bool(words)}"
         sheet = ListSheet(
-            title, pins, draw_pin_row, lambda pin: pin.finding.id, "No match." if words else empty
+            title,
+            pins,
+            lambda pin, width: _draw_pin(pin, width, self.screen.is_wide),
+            lambda pin: pin.finding.id,
+            "No match." if words else empty,
         )
         self.side = sheet.following(self.side) if self.side else sheet
         self._list_reviewers()
@@ -92,14 +100,8 @@ class ReviewView(AnnotatedView):
         ).lower()
 
     def _list_reviewers(self) -> None:
-        running, done = self.desk.running, self.scene.round
-        rows = (
-            list(running.reviewers.values())
-            if running and running.stage == "Review"
-            else _recorded(done)
-            if done
-            else []
-        )
+        running, done = self.desk.running.get(self.name), self.scene.round
+        rows = list(running.reviewers.values()) if running else _recorded(done) if done else []
         title = f"Reviewers of round {done.number}" if done and not running else "Reviewers"
         sheet = ListSheet(title, rows, _draw_reviewer, lambda each: each.reviewer)
         self.lower = sheet.following(self.lower) if self.lower else sheet

@@ -1,0 +1,27 @@
+"""Print every figure beside its peer or floor: python -m benchmarks [NAME...]
+
+Peers are used if they are on the PATH: countersign, and openspec-ui with openspec.
+"""
+
+import compileall
+import os
+import sys
+import tempfile
+from importlib import import_module
+from pathlib import Path
+
+from tests.support.home import scratch_environment
+
+SUITES = ("commands", "reviews", "merging", "screen", "scale")
+
+sys.dont_write_bytecode = False
+compileall.compile_dir(Path(__file__).parents[1] / "workbench", quiet=1)
+with tempfile.TemporaryDirectory() as scratch:
+    environment = scratch_environment(Path(scratch, "home")) | {"DO_NOT_TRACK": "1"}
+    os.environ.clear()
+    os.environ.update(environment)
+    print("| What | Ours | Beside | Ratio | Target |\n|---|---|---|---|---|")
+    for name in sys.argv[1:] or SUITES:
+        (folder := Path(scratch, name)).mkdir()
+        for figure in import_module(f"benchmarks.{name}").measure(folder):
+            print(figure, flush=True)

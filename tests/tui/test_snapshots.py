@@ -1,0 +1,52 @@
+"""Each screen as text, at both sizes. WORKBENCH_RESNAP=1 writes them anew."""
+
+import os
+import re
+from pathlib import Path
+
+import pytest
+
+from tests.support.driver import in_event_loop, opened
+from workbench.demo.story import PLAN, STORY, demo_project, play
+
+FOLDER = Path(__file__).with_name("snapshots")
+RESNAP = os.environ.get("WORKBENCH_RESNAP")
+SCREENS = {
+    "plan": ("1", "AC-1", ""),
+    "falsify": ("2", "FAIL: test_lockout", ""),
+    "freeze": ("3", "frozen as", ""),
+    "assess": ("4", "Ran 1 test", ""),
+    "review": ("5", "os.system", ""),
+    "send": ("r", "Will use", "escape"),
+    "gate": ("6", "BLOCKED", ""),
+    "diff": ("d", "import hmac", ""),
+    "comment": ("c", "enter save", "escape"),
+    "help": ("?", "Keys in this view", "q"),
+    "plans": ("p", "next: mend", ""),
+}
+
+
+def steady(text):
+    """Hashes, durations and temporary paths differ from run to run."""
+    text = re.sub(
+        r"\b(?:F-[0-9a-f]{4}|[0-9a-f]{8,12}|\d\.\d+s|\d s)\b", lambda m: "#" * len(m[0]), text
+    )
+    return re.sub(r"(?s)Traceback.*?(?=\n╰)", "…", text).replace("▐", " ") + "\n"
+
+
+@pytest.mark.parametrize("size", [(80, 24), (140, 40)], ids=["80x24", "140x40"])
+@in_event_loop
+async def test_each_screen(project, size):
+    project.root = project.root.with_name("logins")
+    with demo_project(project.root) as plan:
+        for beat in STORY[:7]:
+            play(beat, plan)
+        async with opened(project, PLAN, size) as ui:
+            for name, (key, wanted, leave) in SCREENS.items():
+                await ui.press(key, see="Approach" if name == "plan" else wanted)
+                await ui.pilot.pause(0.2)
+                path = FOLDER / f"{name}-{size[0]}.txt"
+                if RESNAP:
+                    path.write_text(steady(ui.text))
+                await ui.until(lambda path=path: steady(ui.text) == path.read_text(), seconds=5)
+                await ui.press(*filter(None, [leave]))
