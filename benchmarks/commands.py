@@ -1,6 +1,7 @@
 """Single commands, from start to exit."""
 
 import shutil
+import subprocess
 
 from benchmarks.figures import IMPORT_JSON, WORKBENCH, Figure, medians, timer
 from tests.support.project import Project, table
@@ -25,7 +26,11 @@ def _verify(project):
     loop = ["bash", "-c", 'while read -r check; do bash -c "$check"; done < checks.txt']
     ours, floor = medians(verify, timer(loop, project.root))
     yield Figure("`verify`, 200 checks", ours, "a bash loop", floor, 2)
+    only = timer([*WORKBENCH, "verify", "plan.md", "--only", "AC-0"], project.root)
+    yield Figure("`verify`, 1 check: the fixed cost", medians(only)[0])
     if shutil.which("countersign"):
         copy = shutil.copytree(project.root, project.root.with_name("peer"))
+        subprocess.run(["countersign", "init"], cwd=copy, check=True, capture_output=True)
+        assert (copy / "claims.toml").read_text() == project.read("claims.toml")
         ours, peer = medians(verify, timer(["countersign", "verify"], copy))
         yield Figure("`verify`, 200 checks", ours, "countersign", peer, 0.5)

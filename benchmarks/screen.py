@@ -47,7 +47,8 @@ class Watched(Terminal):
         started, seen = time.perf_counter(), b""
         self.client.stdin.write(order.encode() + b"\n")
         while not re.search(pattern.encode(), seen):
-            assert select.select([self.client.stdout], [], [], 200)[0], self.screen
+            assert select.select([self.client.stdout], [], [], 30)[0], self.screen
+            assert time.perf_counter() - started < 60, self.screen
             seen = seen[-4000:] + self.client.stdout.read(1 << 20)
         return time.perf_counter() - started
 
@@ -84,6 +85,7 @@ def measure(folder):
 
 def _starts(project):
     path = "openspec/specs/big/spec.md"
+    project.write("../empty.py", EMPTY_APP)
     project.write("openspec/changes/archive/.keep", "")
 
     def until_shown(command):
@@ -93,14 +95,14 @@ def _starts(project):
     def peer():
         with Watched(project.root) as terminal:
             listed = terminal.start(["openspec-ui"], "big")
-            return listed + terminal.time("send-keys Tab Enter", "Zebra")
+            return listed + terminal.time("send-keys Down Enter", "Zebra")
 
     for lines in (500, 2_000, 20_000):
         project.write(path, spec(lines))
         what = f"Plan on screen, {lines:,} lines"
         ours, floor = medians(
             lambda: until_shown([*WORKBENCH, path]),
-            lambda: until_shown(["python", "-c", EMPTY_APP]),
+            lambda: until_shown(["python", "../empty.py"]),
         )
         yield Figure(what, ours, "an empty Textual app", floor, 1.5)
         if shutil.which("openspec-ui"):
@@ -132,20 +134,20 @@ def _keys(folder):
 
 
 def _under_load(project):
-    noisy = "for i in $(seq 200); do seq 500; sleep 0.04; done; false"
-    _with_diff(project, 500, ("AC-1", "It prints", noisy))
+    noisy = "for i in $(seq 200); do seq -f row%g 500; sleep 0.06; done; false"
+    _with_diff(project, 500, ("AC-1", "It prints", f"test -e a && {{ {noisy}; }}"))
     server = Server()
-    reading = Reply([("read_file", {"path": "app.py"})], "Thinking. " * 50, seconds=0.4)
+    reading = Reply([("read_file", {"path": "app.py"})], "Thinking. " * 50, seconds=0.6)
     server.script = lambda seen: reading if seen.turn < 28 else submit(seen)
     with mock.patch.dict(os.environ, server.environment), Watched(project.root) as terminal:
         terminal.start([*WORKBENCH, "plan.md"], "Next")
         terminal.time("send-keys 5 r", "Will use")
         terminal.time("send-keys j j j j Space", "3 reviewers")
         terminal.time("send-keys Enter", "reading app.py")
-        terminal.time("send-keys 4 r", r"\b49\d\b")
+        terminal.time("send-keys 4 r", "row499")
         terminal.time("send-keys d", "mark1x")
         times = terminal.walk(120, -1)
-        assert terminal.screen.count("◐") >= 4, "the load ended before the keys did"
+        assert terminal.screen.count("◐") >= 4, f"the load ended early:\n{terminal.screen}"
         what = "Cursor key, 95th percentile, beside three reviewers and 100,000 lines of output"
         yield Figure(what, statistics.quantiles(times, n=20)[-1], most=3 * FRAME)
         yield Figure("Memory under that load", terminal.megabytes, most=150, unit="MB")

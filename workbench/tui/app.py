@@ -1,6 +1,5 @@
 """The application: themes, keys, and which screen is in front."""
 
-import gc
 import os
 import sys
 from collections.abc import Awaitable, Callable, Iterable
@@ -89,7 +88,6 @@ class WorkbenchApp(App[None], inherit_bindings=False):
 def run_app(first: Callable[[], Screen[Any]]) -> int:
     # Loading runs in threads beside the keys, and must give way to them quickly.
     sys.setswitchinterval(0.001)
-    gc.freeze()
     app = WorkbenchApp(first)
     app.run()
     return 3 if app.return_code else 0

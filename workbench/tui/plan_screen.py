@@ -1,6 +1,7 @@
 """The screen of one plan: the stage rail, three panes, and the line that says what is next."""
 
 import contextlib
+import gc
 from collections.abc import Callable, Iterable
 from functools import partial
 from importlib import import_module
@@ -119,6 +120,9 @@ class PlanScreen(PaneScreen):
 
             self.companions.append(DemoGuide(self))
         self.set_interval(1, self._remember)
+        # From here on, many short collections disturb the keys less than a few long ones.
+        gc.freeze()
+        gc.set_threshold(5_000, 20, 20)
         self.shell.syntax.start()
 
     def _changed(self) -> None:
