@@ -1,5 +1,9 @@
 """The symbol and tone of each state, for every front end. No state is told by colour alone."""
 
+Piece = str | tuple[str, str]
+"""Text, or text and its tone."""
+Line = list[Piece]
+
 STAGES = ("Plan", "Falsify", "Freeze", "Assess", "Review", "Gate")
 MARKS = {
     "pass": ("✓", "good"),

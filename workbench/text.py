@@ -16,6 +16,11 @@ def digest(content: bytes | str) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
+def file_hash(content: bytes) -> str:
+    """The same on a checkout that converts line endings."""
+    return digest(content.replace(b"\r\n", b"\n"))
+
+
 def canonical(text: str) -> str:
     """The same text however an editor saved it. Lines keep their numbers."""
     text = _LINE_BREAK.sub("\n", text)

@@ -8,13 +8,12 @@ from workbench.cli.common import (
     ask_approval,
     begin,
     conclude,
-    json_option,
     plan_argument,
     say_next,
     slice_option,
 )
 from workbench.cli.live import LiveProgress
-from workbench.cli.output import agrees, say, say_json
+from workbench.cli.output import agrees, json_option, say, say_json
 from workbench.contract import falsify as falsifying
 from workbench.contract import verify as verifying
 from workbench.contract.run import outputs_of
@@ -127,7 +126,7 @@ def _say_results(ran: Ran, labels: dict[str, str]) -> None:
 
 def _say_tails(work: Workspace, ran: Ran) -> None:
     red = [result.id for result in ran.results if result.outcome != "pass"][:_MOST_TAILS]
-    outputs = outputs_of(work, ran) if red else {}
+    outputs = outputs_of(work, ran.run) if red else {}
     for name in red:
         if len(lines := outputs.get(name, "")[-4000:].strip().split("\n")) > 1:
             say((f"\n{name} ended with:\n  " + "\n  ".join(lines[-_TAIL_LINES:]) + "\n", "quiet"))

@@ -19,7 +19,6 @@ REVIEWERS = "anthropic[:MODEL], claude-cli[:MODEL], openai:MODEL, bedrock:MODEL,
 FILE = click.Path(path_type=Path, dir_okay=False)
 plan_argument = click.argument("plan", required=False, type=FILE)
 plan_option = click.option("--plan", type=FILE, help="The plan, if not the active one.")
-json_option = click.option("--json", "as_json", is_flag=True, help="Print only JSON.")
 slice_option = click.option("--slice", "slice_name", default="", help="Only this slice.")
 reviewer_option = click.option(
     "--reviewer",

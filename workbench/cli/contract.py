@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from workbench.cli.common import begin, json_option, plan_and_name, plan_argument, say_next
-from workbench.cli.output import say, say_json
+from workbench.cli.common import begin, plan_and_name, plan_argument, say_next
+from workbench.cli.output import json_option, say, say_json
 from workbench.cli.status import finish, say_drift
 from workbench.contract import freeze as freezing
 from workbench.contract import sign_off, strays

@@ -6,8 +6,8 @@ from pathlib import Path
 import click
 from msgspec.structs import asdict, replace
 
-from workbench.cli.common import begin, json_option, plan_and_name, plan_argument, plan_option
-from workbench.cli.output import say, say_json
+from workbench.cli.common import begin, plan_and_name, plan_argument, plan_option
+from workbench.cli.output import json_option, say, say_json
 from workbench.errors import BadInput
 from workbench.flow import feedback as feeding
 from workbench.marks import SEVERITY_TONES

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from workbench.cli.common import begin, json_option, plan_argument
-from workbench.cli.output import say, say_json
+from workbench.cli.common import begin, plan_argument
+from workbench.cli.output import json_option, say, say_json
 from workbench.gate.verdict import Verdict, reveal
 from workbench.marks import MARKS, SEVERITY_TONES
 from workbench.text import shorten, squeeze

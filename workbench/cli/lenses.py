@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from workbench.cli.common import FILE, json_option, reviewer_option
+from workbench.cli.common import FILE, reviewer_option
 from workbench.cli.live import LiveProgress
-from workbench.cli.output import agrees, say, say_json
+from workbench.cli.output import agrees, json_option, say, say_json
 from workbench.cli.review import cost_option, tier_option
 from workbench.errors import BadInput
 from workbench.review.lenses import Tier, load_packs

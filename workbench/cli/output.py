@@ -7,12 +7,11 @@ from typing import TextIO
 
 import click
 
+from workbench.marks import Piece
 from workbench.store.exports import JSON_MARKER, TEXT_MARKER
 from workbench.text import printable
 
-Piece = str | tuple[str, str]
-"""Text, or text and its tone."""
-
+json_option = click.option("--json", "as_json", is_flag=True, help="Print only JSON.")
 _CODES = {"good": 32, "bad": 31, "warn": 33, "quiet": 2, "strong": 1, "code": 36}
 
 

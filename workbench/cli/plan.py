@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from workbench.cli.common import begin, json_option, plan_argument, plan_option, reviewer_option
+from workbench.cli.common import begin, plan_argument, plan_option, reviewer_option
 from workbench.cli.live import LiveProgress
-from workbench.cli.output import agrees, say, say_json
+from workbench.cli.output import agrees, json_option, say, say_json
 from workbench.contract.plans import open_plan
 from workbench.marks import DIFF_TONES
 from workbench.plan import lint as linting

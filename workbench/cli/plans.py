@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from workbench.cli.common import FILE, begin, json_option, plan_argument
-from workbench.cli.output import say, say_json
+from workbench.cli.common import FILE, begin, plan_argument
+from workbench.cli.output import json_option, say, say_json
 from workbench.cli.status import finish
 from workbench.contract import plans
 from workbench.contract.workspace import Workspace

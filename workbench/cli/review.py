@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from workbench.cli.common import (
     FILE,
     begin,
-    json_option,
     plan_argument,
     reviewer_option,
     say_next,
@@ -16,7 +15,7 @@ from workbench.cli.common import (
 )
 from workbench.cli.findings import finding_as_json, listed_as_json, say_finding, say_listed
 from workbench.cli.live import LiveProgress
-from workbench.cli.output import agrees, mark_as_export, say, say_json
+from workbench.cli.output import agrees, json_option, mark_as_export, say, say_json
 from workbench.cli.status import finish
 from workbench.contract.workspace import Workspace
 from workbench.errors import Incomplete

@@ -45,6 +45,9 @@ COMMANDS = {
         "merge": ("review", "Group the duplicates in saved reports."),
         "lenses": ("lenses", "List and validate lens packs; measure a reviewer."),
     },
+    "Judge": {
+        "judge": ("judge", "Compare candidates, and test the judge against your own labels."),
+    },
     "Several plans": {
         "status": ("status", "Show a plan's stages and its next step."),
         "list": ("plans", "List the repository's plans."),

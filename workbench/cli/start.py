@@ -34,7 +34,7 @@ def open_screen(ctx: click.Context, plan: Path | None = None) -> object:
     "--keep", type=click.Path(path_type=Path), help="Build it in this new folder, to keep."
 )
 def demo(headless: bool, keep: Path | None) -> object:
-    from workbench.demo.story import EPILOGUE, STORY, demo_project, play
+    from workbench.demo.story import EPILOGUE, PAIRS, STORY, demo_project, play
 
     with demo_project(keep) as plan:
         if _has_screen() and not headless:
@@ -46,6 +46,7 @@ def demo(headless: bool, keep: Path | None) -> object:
             for line in play(beat, plan):
                 say((line, "code") if line.startswith("$ ") else f"  {line}")
     say((f"\n{EPILOGUE}", "strong"))
+    say(PAIRS, ("  workbench judge label" if keep else "  workbench demo --keep DIR", "code"))
     return 0
 
 

@@ -4,15 +4,15 @@ from pathlib import Path
 
 import click
 
-from workbench.cli.common import begin, conclude, json_option, plan_argument, say_next, slice_option
-from workbench.cli.output import Piece, say, say_json
+from workbench.cli.common import begin, conclude, plan_argument, say_next, slice_option
+from workbench.cli.output import json_option, say, say_json
 from workbench.contract import assess as assessing
 from workbench.contract.drift import Drift
 from workbench.contract.sign_off import undecided
 from workbench.contract.workspace import Workspace
 from workbench.flow.overview import Overview
 from workbench.gate.verdict import valid_receipt
-from workbench.marks import MARKS
+from workbench.marks import MARKS, Piece
 from workbench.text import counted, word_diff
 
 _WORD_MARKS = {"same": ("{}", ""), "old": ("[-{}-]", "bad"), "new": ("{{+{}+}}", "good")}

@@ -15,7 +15,6 @@ from workbench.contract.verify import hollow_message
 from workbench.contract.workspace import Workspace
 from workbench.plan.claims import quoted_run
 from workbench.plan.model import Criterion
-from workbench.store.events import Ran
 from workbench.store.state import Run
 from workbench.text import digest, listed, squeeze
 
@@ -49,16 +48,9 @@ def term_hash(criterion: Criterion) -> str:
 
 
 def assess(work: Workspace, slice_name: str = "") -> Assessment:
-    runs = {run.ran.run: run.ran for history in work.state.runs.values() for run in history}
-
-    @functools.cache
-    def outputs(name: str) -> dict[str, str]:
-        return outputs_of(work, runs[name])
-
+    outputs = functools.cache(functools.partial(outputs_of, work))
     rows = [
-        _assess_check(work, each, lambda ran: outputs(ran.run))
-        if each.command
-        else _assess_manual(work, each)
+        _assess_check(work, each, outputs) if each.command else _assess_manual(work, each)
         for each in work.select(slice_name=slice_name)
     ]
     drifts = find_drift(work)
@@ -92,7 +84,7 @@ def _assess_manual(work: Workspace, criterion: Criterion) -> Assessed:
 
 
 def _assess_check(
-    work: Workspace, criterion: Criterion, outputs: Callable[[Ran], dict[str, str]]
+    work: Workspace, criterion: Criterion, outputs: Callable[[str], dict[str, str]]
 ) -> Assessed:
     runs = [r for r in work.state.runs.get(criterion.id, []) if r.result.check == criterion.check]
     verified = [run for run in runs if run.ran.step == "verify"]
@@ -108,7 +100,7 @@ def _assess_check(
 
 
 def _against_claim(
-    criterion: Criterion, run: Run, outputs: Callable[[Ran], dict[str, str]]
+    criterion: Criterion, run: Run, outputs: Callable[[str], dict[str, str]]
 ) -> tuple[Verdict, str]:
     claim, result = criterion.claim, run.result
     if result.outcome != "pass":
@@ -123,7 +115,7 @@ def _against_claim(
         return "unverified", "the claim gives no `command` → `output line`"
     command, line = quoted
     if line != result.quoted and not holds_quote(result.line, line) and not _is_exit(line, run):
-        output = outputs(run.ran).get(criterion.id)
+        output = outputs(run.ran.run).get(criterion.id)
         if output is None:
             return "unverified", "this run's output is not on this machine; verify again"
         if not holds_quote(output, line):

@@ -58,8 +58,8 @@ def run_all(
     return name, results
 
 
-def outputs_of(work: Workspace, ran: Ran) -> dict[str, str]:
-    return cache.load(work.repo, "outputs", ran.run, dict[str, str]) or {}
+def outputs_of(work: Workspace, run: str) -> dict[str, str]:
+    return cache.load(work.repo, "outputs", run, dict[str, str]) or {}
 
 
 def run_here(

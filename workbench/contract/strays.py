@@ -1,5 +1,7 @@
 """Changes outside a plan's `allow`, and putting them back."""
 
+from collections.abc import Iterable
+
 from workbench.contract.workspace import Workspace
 from workbench.errors import BadInput, Refused
 from workbench.patterns import glob_matcher
@@ -11,6 +13,10 @@ from workbench.text import listed
 
 
 def stray_paths(work: Workspace) -> list[str]:
+    return outside_allow(work, (each.path for each in work.changes)) if work.state.frozen else []
+
+
+def outside_allow(work: Workspace, paths: Iterable[str]) -> list[str]:
     frozen = work.state.frozen
     if frozen is None or not frozen.contract.allow:
         return []
@@ -18,12 +24,7 @@ def stray_paths(work: Workspace) -> list[str]:
     # Protected files and the gate each have a stricter rule of their own.
     protected = glob_matcher(frozen.contract.protect)
     gate = find_gate(work.repo, work.config)
-    return [
-        change.path
-        for change in work.changes
-        if not (allowed(change.path) or protected(change.path))
-        and work.repo.root / change.path != gate
-    ]
+    return [p for p in paths if not (allowed(p) or protected(p) or work.repo.root / p == gate)]
 
 
 def revert_strays(work: Workspace) -> list[str]:

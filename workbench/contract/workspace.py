@@ -12,7 +12,8 @@ from workbench.plan.read import LOOKED_FOR, load_plan
 from workbench.store.base import diff_base
 from workbench.store.config import repository_config
 from workbench.store.events import AnyEvent, Contract
-from workbench.store.ledger import Damage, Ledger
+from workbench.store.ledger import Ledger
+from workbench.store.log import Damage
 from workbench.store.repository import HOME, Repository
 from workbench.store.state import State, fold
 from workbench.store.working_tree import (
@@ -21,7 +22,7 @@ from workbench.store.working_tree import (
     hash_working_tree,
     tree_without,
 )
-from workbench.text import digest, listed
+from workbench.text import digest, file_hash, listed
 
 
 def contract_hash(contract: Contract) -> str:
@@ -115,7 +116,7 @@ class Workspace:
         matches = filter(glob_matcher(self.plan.protect), self.repo.files())
         named = (name for name in self.plan.protect if ".." not in name and name[0] != "/")
         return {
-            name: digest(path.read_bytes().replace(b"\r\n", b"\n"))
+            name: file_hash(path.read_bytes())
             for name in sorted({*matches, *named})
             if (path := self.repo.root / name).is_file()
             and not (name.startswith(f"{HOME}/") or "__pycache__/" in name or name == self.path)

@@ -16,7 +16,7 @@ from workbench.contract.workspace import Workspace
 from workbench.errors import Incomplete
 from workbench.plan.model import Criterion
 from workbench.progress import CheckStarted, Emit, Notice
-from workbench.store.events import Ran
+from workbench.store.events import CheckResult, Ran
 from workbench.store.repository import HOME, Repository, run_git
 
 _SET_UP = f"Set `setup` in {HOME}/config.yaml to a command that prepares a fresh checkout."
@@ -55,6 +55,21 @@ def run_at(
     emit: Emit,
     jobs: int = 1,
 ) -> Ran:
+    name, results = _run_in_worktree(work, base, criteria, emit, jobs)
+    ran = Ran(step, name, base, work.contract_as_run, results, at=base)
+    _require_tools(work, ran)
+    work.record(ran)
+    return ran
+
+
+def check_commit(work: Workspace, commit: str, emit: Emit) -> list[CheckResult]:
+    """What the checks say of someone's work. The plan's ledger is not told."""
+    return _run_in_worktree(work, commit, work.checked, emit, 1)[1]
+
+
+def _run_in_worktree(
+    work: Workspace, base: str, criteria: list[Criterion], emit: Emit, jobs: int
+) -> tuple[str, list[CheckResult]]:
     """`base` is a commit, or a tree that was merged onto the frozen one."""
     require_approval(work, commands_of(criteria, work.config.setup))
     commit = work.repo.commit_of(base)
@@ -63,20 +78,26 @@ def run_at(
         if commit is None:
             run_git(root, "read-tree", "-u", "--reset", base)
         for name in work.protected_files:
-            _lay_over(work.repo.root / name, root / name, root)
+            lay_over(work.repo.root / name, root / name, root)
         log = root.with_name(root.name + ".imports")
         bench = Bench(root, work.config.timeout, emit, Event())
         run_setup(work, bench)
         bench.env = _watching_imports(log)
         name, results = run_all(work, bench, [each for each in criteria if each.command], jobs)
         imported = log.read_text(errors="replace").splitlines() if log.exists() else []
-    ran = Ran(step, name, base, work.contract_as_run, results, at=base)
-    _require_honest(work, ran, root, imported)
-    work.record(ran)
-    return ran
+    named = re.compile(re.escape(f"{work.repo.root}/") + r"[\w./-]+")
+    mentioned = [path for text in outputs_of(work, name).values() for path in named.findall(text)]
+    ours = set(work.repo.files())
+    for path in map(Path, dict.fromkeys([*imported, *mentioned])):
+        if not path.is_relative_to(root) and _is_copy_of_ours(path, work.repo.root, ours):
+            raise Incomplete(
+                f"The checks loaded {path}, outside the worktree, so they did not test "
+                f"{base[:8]}. An editable install does this. {_SET_UP}"
+            )
+    return name, results
 
 
-def _lay_over(source: Path, target: Path, root: Path) -> None:
+def lay_over(source: Path, target: Path, root: Path) -> None:
     if not target.parent.resolve().is_relative_to(root):
         raise Incomplete(f"{source} lies behind a link at that commit. Choose another commit.")
     target.parent.mkdir(parents=True, exist_ok=True)
@@ -90,18 +111,9 @@ def _watching_imports(log: Path) -> dict[str, str]:
     return {**os.environ, "PYTHONPATH": search, "WORKBENCH_IMPORT_LOG": str(log)}
 
 
-def _require_honest(work: Workspace, ran: Ran, root: Path, imported: list[str]) -> None:
-    """A result counts only if the old code, and all of its tools, really ran."""
-    ours = set(work.repo.files())
-    outputs = outputs_of(work, ran)
-    named = re.compile(re.escape(f"{work.repo.root}/") + r"[\w./-]+")
-    mentioned = [path for output in outputs.values() for path in named.findall(output)]
-    for path in map(Path, dict.fromkeys([*imported, *mentioned])):
-        if not path.is_relative_to(root) and _is_copy_of_ours(path, work.repo.root, ours):
-            raise Incomplete(
-                f"The checks loaded {path}, outside the worktree, so they did not test "
-                f"{ran.tree[:8]}. An editable install does this. {_SET_UP}"
-            )
+def _require_tools(work: Workspace, ran: Ran) -> None:
+    """A red counts only if the check's tools were there to run."""
+    ours, outputs = set(work.repo.files()), outputs_of(work, ran.run)
     names = {Path(part).stem for path in ours for part in path.split("/")}
     for result in (result for result in ran.results if result.outcome != "pass"):
         output = outputs.get(result.id, "")

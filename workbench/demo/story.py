@@ -11,11 +11,14 @@ from pathlib import Path
 from msgspec import Struct
 
 from workbench.errors import BadInput, Incomplete
+from workbench.judge.docket import Docket
+from workbench.judge.exchange import import_file
+from workbench.judge.records import Choice, Decision, Results
 from workbench.plan.claims import as_evidence
 from workbench.plan.read import load_plan
 from workbench.plan.verdicts import with_verdicts
 from workbench.store.exports import TEXT_MARKER
-from workbench.store.repository import run_git
+from workbench.store.repository import Repository, run_git
 
 PLAN = "plans/rate-limit.md"
 _PROJECT = Path(__file__).with_name("project")
@@ -66,6 +69,7 @@ STORY = [
     Beat("And the gate again: this time, done means done.", "gate"),
 ]
 EPILOGUE = "That is the whole path. To try it on your own work: workbench new TITLE"
+PAIRS = "There are also a few pairs to label, against a judge that prefers the shorter one."
 
 
 @contextlib.contextmanager
@@ -89,7 +93,19 @@ def demo_project(keep: Path | None = None) -> Iterator[Path]:
         run_git(root, "config", "user.email", "you@example.invalid")
         run_git(root, "add", "--all")
         run_git(root, "commit", "--quiet", "--message", "Log users in")
+        _add_pairs(root)
         yield root / PLAN
+
+
+def _add_pairs(root: Path) -> None:
+    """The demo has no model, so its judge is a rule of thumb, and is named as one."""
+    docket = Docket(Repository(root))
+    pairs = (docket.pairs[key] for key in import_file(docket, _PROJECT / "pairs.jsonl").keys)
+    shorter: dict[str, Choice] = {p.key: "a" if len(p.a) <= len(p.b) else "b" for p in pairs}
+    name, why = "shorter-wins (a rule, no model)", "It has fewer characters."
+    docket.record(
+        Results([Decision(k, name, side, side, None, why) for k, side in shorter.items()])
+    )
 
 
 def play(beat: Beat, plan: Path) -> list[str]:

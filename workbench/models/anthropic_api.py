@@ -15,7 +15,7 @@ from workbench.models.conversation import (
     http_failure,
 )
 from workbench.models.prices import Price
-from workbench.models.protocol import Json, ModelError, Request, Session
+from workbench.models.protocol import Json, ModelError, Request, Session, Unusable
 from workbench.models.tools import tools_for
 
 _CLIENTS: dict[str, Any] = {
@@ -64,7 +64,7 @@ class _Chat:
         message = self._stream()
         if message.stop_reason == "refusal":
             category = getattr(message.stop_details, "category", None)
-            raise ModelError(f"the model refused{f' ({category})' if category else ''}")
+            raise Unusable(f"the model refused{f' ({category})' if category else ''}")
         if message.stop_reason == "model_context_window_exceeded":
             raise ModelError("the model's context is full; lower part_size in your configuration")
         if message.stop_reason in ("max_tokens", "schema_enforcement_failed"):

@@ -10,7 +10,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from workbench.models.protocol import Json, ModelError, Request, Session
+from workbench.models.protocol import Json, ModelError, Request, Session, Unusable
 from workbench.process import run_process
 from workbench.store.events import Usage
 from workbench.text import shorten
@@ -45,7 +45,7 @@ class ClaudeCliBackend:
                 if not (objection := request.objection(submitted)):
                     return submitted
                 task += f"\n\nAn earlier answer was not accepted: {objection}"
-        raise ModelError(f"its submission was not usable: {objection}")
+        raise Unusable(f"its submission was not usable: {objection}")
 
     def _run(self, request: Request, prompt: str, folder: Path, session: Session) -> Json:
         argv = [
@@ -77,7 +77,7 @@ class ClaudeCliBackend:
             raise ModelError(f"claude failed: {result.get('result') or result.get('subtype')}")
         # Prose alone is reported as a success too.
         if not isinstance(submitted := result.get("structured_output"), dict):
-            raise ModelError("it never submitted")
+            raise Unusable("it never submitted")
         return submitted
 
 

@@ -5,7 +5,7 @@ from typing import Literal, Protocol
 
 from msgspec import Struct
 
-from workbench.models.protocol import Json, ModelError, Request, Session
+from workbench.models.protocol import Json, ModelError, Request, Session, Unusable
 from workbench.models.tools import use_tool
 
 _RETRIES = 3
@@ -85,11 +85,11 @@ def converse(chat: Chat, request: Request, session: Session) -> Json:
         elif turns_left <= 2:
             remark = f"You have no time to read more. Call {submit} now."
         if setback and (setbacks := setbacks + 1) >= _SECOND_CHANCES:
-            raise ModelError(setback)
+            raise Unusable(setback)
         if remark:
             session.transcript.append(("workbench", remark))
         chat.answer(results, remark)
-    raise ModelError(f"it did not submit within {session.limits.max_turns} turns")
+    raise Unusable(f"it did not submit within {session.limits.max_turns} turns")
 
 
 def _send(chat: Chat, session: Session) -> Reply:

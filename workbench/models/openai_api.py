@@ -10,7 +10,7 @@ import openai
 
 from workbench.models.conversation import Call, Reply, Transient, converse, http_failure
 from workbench.models.prices import Price
-from workbench.models.protocol import Json, ModelError, Request, Session
+from workbench.models.protocol import Json, ModelError, Request, Session, Unusable
 from workbench.models.tools import tools_for
 
 
@@ -70,7 +70,7 @@ class _Chat:
     def send(self) -> Reply:
         turn = self._stream()
         if turn.refusal or turn.finish == "content_filter":
-            raise ModelError("the model refused")
+            raise Unusable("the model refused")
         if turn.finish == "length":
             return Reply("cut")
         calls = list(turn.calls.values())

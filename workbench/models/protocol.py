@@ -16,7 +16,11 @@ Json = dict[str, Any]
 
 
 class ModelError(Incomplete):
-    """The model gave no usable answer."""
+    """No answer came."""
+
+
+class Unusable(ModelError):
+    """The model was reached, and what it said is no answer. Asking again is not a remedy."""
 
 
 class Browsable(Protocol):

@@ -60,10 +60,14 @@ class Blindfold:
         return bool(
             HOME in folders
             or ".git" in folders
-            or path in self._gate_paths
-            or GATE_NAME in path
+            or self.is_gate(path)
             or _CREDENTIAL_FILE.search(path)
         )
+
+    def is_gate(self, path: str, text: str | None = None) -> bool:
+        """With its text, also whether it is a copy of the gate, or an export that may show it."""
+        named = path in self._gate_paths or GATE_NAME in path
+        return named or (text is not None and self._is_withheld_whole(text))
 
     def filter_file(self, path: str, text: str) -> str | None:
         """The file as a reviewer sees it, on the same line numbers; None if not at all."""

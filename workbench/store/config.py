@@ -21,6 +21,15 @@ class RepositoryConfig(Struct, forbid_unknown_fields=True):
     """Prepares a temporary worktree. Like a check, it runs only once approved."""
 
 
+class Strategy(Struct, forbid_unknown_fields=True, omit_defaults=True):
+    """A way of having a plan implemented."""
+
+    command: str
+    prompt: str = ""
+    model: str = ""
+    timeout: Annotated[float, Meta(gt=0)] = 3600
+
+
 class UserConfig(Struct, forbid_unknown_fields=True):
     reviewers: list[str] = []
     max_dollars: Annotated[float, Meta(gt=0)] = 5
@@ -31,6 +40,7 @@ class UserConfig(Struct, forbid_unknown_fields=True):
     """The most characters of diff that one reviewer is given."""
     prices: dict[str, tuple[float, float, float]] = {}
     """Dollars per million input, output and cache-read tokens, by model."""
+    strategies: dict[str, Strategy] = {}
     theme: Literal["dark", "light"] = "dark"
     keys: dict[str, str] = {}
 
@@ -39,8 +49,12 @@ def repository_config(repo: Repository) -> RepositoryConfig:
     return _load(repo.root / HOME / "config.yaml", RepositoryConfig, f"{HOME}/config.yaml")
 
 
+def user_folder() -> Path:
+    return platformdirs.user_config_path("workbench")
+
+
 def user_config() -> UserConfig:
-    path = platformdirs.user_config_path("workbench") / "config.yaml"
+    path = user_folder() / "config.yaml"
     return _load(path, UserConfig, str(path))
 
 

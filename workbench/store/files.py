@@ -15,11 +15,11 @@ MAX_TEXT_BYTES = 10_000_000
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$\n?", re.S | re.M)
 
 
-def read_text(path: Path, name: str) -> str:
+def read_text(path: Path, name: str, limit: int = MAX_TEXT_BYTES) -> str:
     """The file exactly as saved, line endings included. `name` is how errors refer to it."""
     try:
-        if path.stat().st_size > MAX_TEXT_BYTES:
-            raise BadInput(f"{name}: larger than {MAX_TEXT_BYTES // 10**6} MB. Split the file.")
+        if path.stat().st_size > limit:
+            raise BadInput(f"{name}: larger than {limit // 10**6} MB. Split the file.")
         return path.read_bytes().decode()
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1

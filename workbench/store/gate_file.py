@@ -5,7 +5,7 @@ from pathlib import Path
 from workbench.errors import BadInput
 from workbench.store.config import RepositoryConfig
 from workbench.store.repository import HOME, Repository
-from workbench.text import digest
+from workbench.text import file_hash
 
 GATE_NAME = "GATE.md"
 USUAL_PLACES = (f"{HOME}/{GATE_NAME}", GATE_NAME)
@@ -24,4 +24,4 @@ def find_gate(repo: Repository, config: RepositoryConfig) -> Path | None:
 
 def gate_hash(repo: Repository, config: RepositoryConfig) -> str:
     path = find_gate(repo, config)
-    return digest(path.read_bytes().replace(b"\r\n", b"\n")) if path else "defaults"
+    return file_hash(path.read_bytes()) if path else "defaults"

@@ -124,20 +124,37 @@ class Repository:
             raise BadInput(f"{path} is outside the repository. Move it inside.") from error
 
     def own_path(self, *parts: str) -> Path:
-        """A path under .workbench/, which a cloned repository cannot redirect with a link."""
-        path = self.root.joinpath(HOME, *parts)
-        if path.resolve() != path:
-            raise BadInput(f"{path} is reached through a link. Replace the link with real files.")
-        return path
+        return own_path(self.root, *parts)
 
     def prepare_home(self) -> None:
-        for name, content in (
-            (".gitignore", "cache/\n"),
-            (".gitattributes", "*.jsonl merge=union -text\n"),
-        ):
-            if not (path := self.own_path(name)).exists():
-                path.parent.mkdir(exist_ok=True)
-                path.write_text(content)
+        prepare_home(self.root)
+
+
+def own_path(root: Path, *parts: str) -> Path:
+    """A path under .workbench/, which a cloned repository cannot redirect with a link."""
+    path = root.joinpath(HOME, *parts)
+    if path.resolve() != path:
+        raise BadInput(f"{path} is reached through a link. Replace the link with real files.")
+    return path
+
+
+def prepare_home(root: Path) -> None:
+    for name, content in (
+        (".gitignore", "/cache/\n/proposed/\n/ledger/.workbench/\n"),
+        (".gitattributes", "*.jsonl merge=union -text\n"),
+    ):
+        # An empty one is what a crash or a full disk leaves.
+        if not (path := own_path(root, name)).exists() or not path.stat().st_size:
+            path.parent.mkdir(exist_ok=True)
+            path.write_text(content)
+
+
+def repository_here() -> Repository | None:
+    """For the commands that can do without one."""
+    try:
+        return Repository(Path.cwd())
+    except NoRepository:
+        return None
 
 
 def containing(path: Path) -> Repository:

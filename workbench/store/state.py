@@ -6,7 +6,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from workbench.store import events as ev
-from workbench.store.ledger import Entry
+from workbench.store.log import Entry
 
 
 class Run(Struct):
@@ -80,7 +80,7 @@ class State(Struct):
         return next((each for each in rounds if each.opened.scope == self.scope), None)
 
 
-def fold(entries: Iterable[Entry]) -> State:
+def fold(entries: Iterable[Entry[ev.AnyEvent]]) -> State:
     state = State()
     for entry in entries:
         _apply_to_contract(state, entry)
@@ -88,7 +88,7 @@ def fold(entries: Iterable[Entry]) -> State:
     return state
 
 
-def _apply_to_contract(state: State, entry: Entry) -> None:
+def _apply_to_contract(state: State, entry: Entry[ev.AnyEvent]) -> None:
     match event := entry.event:
         case ev.Ran():
             _apply_run(state, event)

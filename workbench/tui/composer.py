@@ -63,6 +63,33 @@ class Composer(ModalScreen[Any]):
         """Tab has a use only in a note."""
 
 
+class SavingComposer(Composer):
+    """Saves as the person types, and however they leave."""
+
+    advice = "enter done · ^j new line"
+
+    def __init__(self, title: str, text: str, keep: Callable[[str], None]) -> None:
+        super().__init__(title, text)
+        self._keep = keep
+
+    def on_mount(self) -> None:
+        self.set_interval(_SAVE_EVERY_SECONDS * 3, self._save)
+
+    def _save(self) -> bool:
+        try:
+            self._keep(self.box.text.strip())
+        except OSError as error:
+            self.box.border_subtitle = ink(f"Not saved: {error.strerror}")
+            return False
+        return True
+
+    def finish(self) -> None:
+        if self._save():
+            self.close(self.box.text)
+
+    leave = finish
+
+
 class NoteComposer(Composer):
     """Leaving keeps the note too: only undo takes one back."""
 

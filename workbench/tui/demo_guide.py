@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 
 from workbench.contract.workspace import Workspace
-from workbench.demo.story import EPILOGUE, STORY
+from workbench.demo.story import EPILOGUE, PAIRS, STORY
 from workbench.review.bundle import Options
 from workbench.review.round import review
 from workbench.tui.drawing import ink
@@ -23,7 +23,8 @@ class DemoGuide:
 
     def guidance(self) -> list[Text]:
         if self.told == len(STORY):
-            return [ink(("Demo  ", "keyword"), EPILOGUE)]
+            label = (f"  press {self.screen.shell.keymap.key_for('label')}", "accent")
+            return [ink(("Demo  ", "keyword"), EPILOGUE), ink(" " * 6, PAIRS, label)]
         key = (f"  press {self.screen.shell.keymap.key_for('demo')}", "accent")
         return [
             ink(

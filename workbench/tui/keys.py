@@ -16,6 +16,7 @@ ACTIONS: dict[str, dict[str, tuple[str, str, str]]] = {
         "gate": ("6", "", "Gate: the verdict"),
         "diff": ("d 7", "diff", "The diff under review"),
         "rules": ("8", "", "The house rules"),
+        "label": ("9", "", "Label pairs, to test a judge"),
         "plans": ("p", "", "Choose another plan"),
     },
     "Move": {

@@ -261,3 +261,10 @@ class PlanScreen(PaneScreen):
         from workbench.tui.plan_list import PlanList
 
         self.app.switch_screen(PlanList(self.repo))
+
+    def do_label(self) -> None:
+        from workbench.judge.docket import Docket
+        from workbench.judge.labelling import Sitting
+        from workbench.tui.label_screen import LabelScreen
+
+        self.shell.open_dialog(LabelScreen(Sitting(Docket(self.repo))))

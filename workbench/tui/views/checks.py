@@ -104,7 +104,7 @@ class _ChecksView(View):
                     self._outputs = (ran.run, outputs)
                     self.rebuild()
 
-            self.desk.later(partial(outputs_of, self.scene.work, ran), loaded)
+            self.desk.later(partial(outputs_of, self.scene.work, ran.run), loaded)
         output = self._outputs[1].get(criterion.id, "")
         return (
             "[earlier output left out]\n" * (len(output) > KEPT_CHARACTERS)

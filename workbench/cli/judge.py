@@ -1,0 +1,109 @@
+"""judge: import, export, label and stats. The commands that run things are in `judge_run`."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from workbench.cli.output import json_option, say, say_json
+from workbench.errors import BadInput
+from workbench.judge.docket import Docket
+from workbench.store.repository import repository_here
+from workbench.text import counted
+
+_RUNNING = ("run", "compete", "list", "route", "lessons", "promote")
+only_judge = click.option("--judge", "name", default="", metavar="NAME", help="Only this judge.")
+
+
+class _Judge(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [_RUNNING[0], *self.commands, *_RUNNING[1:]]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name in _RUNNING:
+            from workbench.cli.judge_run import running
+
+            return running.commands[cmd_name]
+        return super().get_command(ctx, cmd_name)
+
+
+@click.group(cls=_Judge)
+def judge() -> None:
+    """Another model, or another prompt, is another judge."""
+
+
+@judge.command("import")
+@click.argument("file", type=click.Path(path_type=Path, dir_okay=False))
+@json_option
+def import_pairs(file: Path, as_json: bool) -> None:
+    """Take in pairs and decisions made elsewhere.
+
+    FILE is JSON Lines or CSV with id, task, a and b, and optionally judge, a_first, b_first,
+    confidence, reasons and human. Importing it again adds nothing.
+    """
+    from workbench.judge.exchange import import_file
+
+    new = import_file(Docket(repository_here()), file)
+    if as_json:
+        say_json(pairs=new.pairs, decisions=new.decisions, labels=new.labels)
+        return
+    counts = zip((new.pairs, new.decisions, new.labels), ("pair", "decision", "label"), strict=True)
+    say(("✓ ", "good"), f"Added {', '.join(counted(*each) for each in counts)}.")
+
+
+@judge.command()
+@click.option("--format", "form", type=click.Choice(["jsonl", "csv"]), default="jsonl")
+@click.option("--all", "everything", is_flag=True, help="Unlabelled pairs too.")
+def export(form: str, everything: bool) -> None:
+    """Print the labels, in the form that import reads."""
+    from workbench.judge.exchange import export_rows
+    from workbench.judge.rows import as_csv, as_json_lines
+
+    rows = export_rows(Docket(repository_here()), everything)
+    text = as_csv(rows) if form == "csv" else as_json_lines(rows)
+    if sys.stdout.isatty():
+        say(text.replace("\r\n", "\n").rstrip("\n"))
+    else:
+        sys.stdout.buffer.write(text.encode())
+
+
+@judge.command()
+@only_judge
+def label(name: str) -> int:
+    """Label pairs on screen, one key each."""
+    from workbench.judge.labelling import Sitting
+
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise BadInput("Labelling needs a terminal. To add labels from a file, use `judge import`.")
+    sitting = Sitting(Docket(repository_here()), name)
+    from workbench.tui.app import run_app
+    from workbench.tui.label_screen import LabelScreen
+
+    return run_app(lambda: LabelScreen(sitting))
+
+
+@judge.command()
+@only_judge
+@json_option
+def stats(name: str, as_json: bool) -> None:
+    """Show how far each judge, and each reviewer, agrees with people."""
+    from workbench.judge.agreement import all_figures
+    from workbench.judge.charts import judge_report, reviewer_report
+    from workbench.judge.reviewers import reviewer_standings
+
+    docket = Docket(repository_here())
+    judges, reviewers = all_figures(docket), reviewer_standings(docket.repo)
+    if name:
+        judges = {name: judges[docket.require_judge(name)]}
+    for problem in docket.damage:
+        say(("! ", "warn"), f"{problem}, and is left out. Restore the file from git.", err=True)
+    if as_json:
+        say_json(judges=judges, reviewers=reviewers)
+        return
+    if not judges:
+        say("No decisions yet. `workbench judge run` makes them, and `judge import` takes them in.")
+    for each in judges.items():
+        for line in (*judge_report(*each), []):
+            say(*line)
+    for line in reviewer_report(reviewers):
+        say(*line)

@@ -1,0 +1,1 @@
+"""A pairwise judge, the labels that test it, and routing on what it has earned."""

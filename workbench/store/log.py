@@ -1,0 +1,183 @@
+"""An append-only chain of JSON Lines, kept in the work tree and in a journal that git spares."""
+
+import contextlib
+import fcntl
+import os
+import re
+import time
+from collections.abc import Iterator
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from workbench.errors import BadInput
+from workbench.text import digest
+
+E = TypeVar("E")
+
+FORMAT_VERSION = 1
+# A line's hash covers the exact bytes that follow it, so checking needs no re-encoding.
+_HEAD = re.compile(rb'\{"hash":"([0-9a-f]{64})",(?="v":(\d{1,9}),)')
+
+
+class Entry(Struct, Generic[E], gc=False):
+    v: int
+    prev: str | None
+    at: int
+    """Microseconds since 1970; always later than the predecessor's."""
+    branch: str
+    event: E
+
+
+class Damage(Struct):
+    key: str
+    problem: str
+
+
+def lines_in(content: bytes) -> list[bytes]:
+    *lines, unfinished = content.removeprefix(b"\xef\xbb\xbf").split(b"\n")
+    return [line.strip() for line in (lines if _is_torn(unfinished) else [*lines, unfinished])]
+
+
+def _is_torn(last: bytes) -> bool:
+    """Whether a crash cut this line short. It was never acknowledged, so it does not count."""
+    try:
+        msgspec.json.decode(last)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        return True
+    return False
+
+
+class Log(Generic[E]):
+    def __init__(self, name: str, path: Path, journal: Path, lock: Path, shape: Any) -> None:
+        self.name, self.path, self.journal, self._lock = name, path, journal, lock
+        self._decode = msgspec.json.Decoder(Entry[shape]).decode
+        self._known: dict[bytes, tuple[str, Entry[E]]] = {}
+        self._stamps: list[tuple[int, int, int] | None] = []
+        self._load()
+
+    @property
+    def events(self) -> Iterator[E]:
+        return (entry.event for _, entry in self.chain)
+
+    def extend(self, events: list[E], branch: str = "") -> None:
+        """On return the events are on disk, and each copy holds all that the other does."""
+        with self._locked():
+            self._load()
+            prev, at = (self.chain[-1][0], self.chain[-1][1].at) if self.chain else (None, 0)
+            lines = []
+            for event in events:
+                at = max(time.time_ns() // 1000, at + 1)
+                body = msgspec.json.encode(Entry(FORMAT_VERSION, prev, at, branch, event))[1:]
+                prev = digest(body)
+                lines.append(b'{"hash":"%s",%s' % (prev.encode(), body))
+            self._write(list(filter(self._read_line, lines)))
+            self.lines += lines
+            self.chain += [self._known[line] for line in lines]
+            self._stamps = self._stamp()
+
+    def adopt(self, lines: list[bytes]) -> None:
+        """Take in the sound lines of another copy."""
+        with self._locked():
+            self._load()
+            present = set(self.lines)
+            self._write(
+                [x for x in dict.fromkeys(lines) if x not in present and self._read_line(x)]
+            )
+            self._load()
+
+    def remove(self) -> None:
+        with self._locked():
+            self.path.unlink(missing_ok=True)
+            self.journal.unlink(missing_ok=True)
+
+    def _stamp(self) -> list[tuple[int, int, int] | None]:
+        found = (path.stat() if path.exists() else None for path in (self.journal, self.path))
+        return [info and (info.st_ino, info.st_size, info.st_ctime_ns) for info in found]
+
+    def _load(self) -> None:
+        if (stamps := self._stamp()) == self._stamps:
+            return
+        kept, shown = (p.read_bytes() if p.exists() else b"" for p in (self.journal, self.path))
+        visible = lines_in(shown)
+        journalled = visible if kept == shown else lines_in(kept)
+        del kept, shown
+        sound = dict.fromkeys(filter(self._read_line, visible))
+        self.damage = [
+            Damage(digest(line), f"{self.name}:{number} does not match its hash")
+            for number, line in enumerate(visible if len(sound) < len(visible) else (), 1)
+            if line and line not in sound
+        ]
+        self._lacking: dict[Path, list[bytes]] = {self.journal: [], self.path: []}
+        if journalled is not visible:
+            spared = dict.fromkeys(filter(self._read_line, journalled))
+            self._lacking[self.journal] = [line for line in sound if line not in spared]
+            self._lacking[self.path] = [line for line in spared if line not in sound]
+            sound |= spared
+        self.lines = sorted(sound, key=lambda line: (self._known[line][1].at, line))
+        self.chain = [self._known[line] for line in self.lines]
+        present = {None, *(key for key, _ in self.chain)}
+        self.damage += [
+            Damage(str(entry.prev), f"{self.name} lacks event {str(entry.prev)[:8]}")
+            for _, entry in self.chain
+            if entry.prev not in present
+        ]
+        self._stamps = stamps
+
+    @property
+    def restored(self) -> int:
+        """How many events only the journal still has."""
+        return len(self._lacking[self.path])
+
+    def _read_line(self, line: bytes) -> bool:
+        if line in self._known:
+            return True
+        if not (head := _HEAD.match(line)):
+            return False
+        if int(head[2]) > FORMAT_VERSION:
+            raise BadInput(
+                f"{self.name} is in format {int(head[2])}; this workbench reads format "
+                f"{FORMAT_VERSION}. Upgrade the workbench."
+            )
+        if (key := sha256(line[head.end() :]).hexdigest()) != head[1].decode():
+            return False
+        try:
+            self._known[line] = (key, self._decode(line))
+        except (msgspec.DecodeError, UnicodeDecodeError) as error:
+            raise BadInput(
+                f"{self.name} holds an event that this workbench cannot read ({error}). "
+                "Upgrade the workbench."
+            ) from error
+        return True
+
+    def _write(self, new: list[bytes]) -> None:
+        self._stamps = []  # If a write fails, what we hold no longer describes the files.
+        for path, lacking in self._lacking.items():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with path.open("ab+") as file:
+                _finish_last_line(file.fileno(), path)
+                file.writelines(line + b"\n" for line in (*lacking, *new))
+                file.flush()
+                os.fsync(file.fileno())
+            lacking.clear()
+
+    @contextlib.contextmanager
+    def _locked(self) -> Iterator[None]:
+        self._lock.parent.mkdir(parents=True, exist_ok=True)
+        with self._lock.open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            yield
+
+
+def _finish_last_line(descriptor: int, path: Path) -> None:
+    size = os.fstat(descriptor).st_size
+    if size == 0 or os.pread(descriptor, 1, size - 1) == b"\n":
+        return
+    last = path.read_bytes().rpartition(b"\n")[2]
+    if _is_torn(last.removeprefix(b"\xef\xbb\xbf")):
+        os.ftruncate(descriptor, size - len(last))
+    else:
+        os.write(descriptor, b"\n")

@@ -1,0 +1,254 @@
+"""Label pairs: the task, two candidates side by side, and afterwards what the judge said."""
+
+import re
+from collections.abc import Callable
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.widget import Widget
+
+from workbench.judge import charts
+from workbench.judge.agreement import Figures, figures
+from workbench.judge.labelling import Showing, Sitting
+from workbench.judge.records import Choice, Decision, Label, Pair
+from workbench.judge.reviewers import reviewer_standings
+from workbench.marks import DIFF_TONES
+from workbench.text import canonical, counted, percent, squeeze
+from workbench.tui.bar import Bar
+from workbench.tui.base_screen import PaneScreen
+from workbench.tui.composer import SavingComposer
+from workbench.tui.dialogs import Reader
+from workbench.tui.drawing import fit, ink, labelled
+from workbench.tui.pane import Pane
+from workbench.tui.sheets.base import ListSheet, Paragraph, TextSheet
+
+_IS_DIFF = re.compile(r"^--- .*\n\+\+\+ .*\n@@ ", re.M)
+_LIVE_JUDGES = 2
+_Disagreement = tuple[Pair, Label, Decision]
+
+
+def _paragraphs(text: str) -> list[Paragraph]:
+    lines = canonical(text).strip("\n").split("\n")
+    if not _IS_DIFF.search(text):
+        return list(lines)
+    return [
+        (line, "strong" if line[:4] in ("--- ", "+++ ") else DIFF_TONES.get(line[:1], ""))
+        for line in lines
+    ]
+
+
+def _opinion(decision: Decision, showing: Showing, mine: Choice | None) -> list[Paragraph]:
+    if (winner := decision.winner) is None:
+        word = ("· was undecided", "quiet")
+    elif winner == mine:
+        word = (f"✓ agrees: {showing.flip(winner)}", "good")
+    else:
+        word = (f"{'·' if mine == 'tie' else '✗'} chose {showing.flip(winner)}", "bad")
+    sure = f"  {percent(decision.confidence)} sure" * (decision.confidence is not None)
+    reasons = decision.reasons
+    if showing.swapped:
+        reasons = re.sub(r"(?m)(?<=^With )[ab](?= first:)", lambda m: "ab"[m[0] == "a"], reasons)
+    heading = ink((decision.judge, "strong"), "  ", word, (sure, "quiet"))
+    return [
+        heading,
+        *sorted(filter(None, reasons.split("\n")), key=lambda line: line[:6] == "With b"),
+    ]
+
+
+class LabelScreen(PaneScreen):
+    hints = (
+        "pick_a",
+        "pick_b",
+        "tie",
+        "skip",
+        "undo",
+        "remark",
+        "disagreements",
+        "figures",
+        "help",
+    )
+
+    def __init__(self, sitting: Sitting) -> None:
+        self.left, self.right, self.task_pane, self.last = Pane(), Pane(), Pane(), Pane()
+        super().__init__(self.left, self.right, self.task_pane, self.last)
+        self.sitting = sitting
+        self.top = Bar(id="rail")
+        self._figures: dict[str, Figures] = {}
+        self._counting = self._recount = False
+
+    def compose(self) -> ComposeResult:
+        yield from (self.top, self.task_pane, Widget(self.left, self.right, id="body"))
+        yield from (self.last, self.footer)
+
+    def on_mount(self) -> None:
+        self._advance()
+
+    def on_resize(self) -> None:
+        self._size_panes()
+        self._draw_top()
+
+    def _advance(self) -> None:
+        sitting = self.sitting
+        if showing := sitting.current:
+            note = sitting.label_of(showing.pair).note
+            task = [(f"Your note: {note}", "warn")] * bool(note)
+            self.task_pane.show(TextSheet("Task", [*task, *_paragraphs(showing.pair.task)]))
+        else:
+            done = (
+                "No pair is left to label." if sitting.docket.pairs else "There are no pairs yet."
+            )
+            more = "`workbench judge run` and `workbench judge import` add some."
+            self.task_pane.show(TextSheet("Task", [(done, "strong"), (more, "quiet")]))
+        for pane, action, text in zip(
+            (self.left, self.right),
+            ("pick_a", "pick_b"),
+            showing.texts if showing else ("", ""),
+            strict=True,
+        ):
+            pane.show(TextSheet(action[-1], _paragraphs(text)))
+        self.last.show(self._reveal())
+        self._size_panes()
+        self._draw_top()
+        self._count()
+
+    def _reveal(self) -> TextSheet:
+        if (showing := self.sitting.revealed) is None:
+            return TextSheet(
+                "The judge", [("Its choice is shown once you have made yours.", "quiet")]
+            )
+        mine = self.sitting.label_of(showing.pair).choice
+        decisions = self.sitting.decisions_on(showing.pair)
+        lines = [line for each in decisions for line in _opinion(each, showing, mine)]
+        title = f"The last pair: you chose {showing.flip(mine or 'tie')}"
+        return TextSheet(title, lines or [("No judge has seen it.", "quiet")])
+
+    def _size_panes(self) -> None:
+        width, height = self.app.size
+        sheet = self.task_pane.sheet
+        rows = sum(len(sheet.draw(index, width - 4)) for index in range(min(len(sheet), height)))
+        self.task_pane.styles.height = min(rows, height // 4) + 2
+        self.last.styles.height = 5 if height < 30 else 7
+
+    def _draw_top(self) -> None:
+        width = self.app.size.width - 2
+        lines = [ink(("Which is better?", "heading"), (f"  {self.sitting.left:,} left", "quiet"))]
+        for name, found in list(self._figures.items())[:_LIVE_JUDGES]:
+            lines.append(ink(*charts.headline(name, found)))
+            lines += [ink(*charts.agreement_chart(found))] * (
+                self.app.size.height >= 30 or len(self._figures) == 1
+            )
+        self.top.show([fit(line, width) for line in lines])
+
+    def _count(self) -> None:
+        """Off the keys' thread, and one count at a time however fast the labels come."""
+        if self._counting:
+            self._recount = True
+            return
+        self._counting, self._recount = True, False
+        docket, only = self.sitting.docket, self.sitting.judge
+        labels = docket.labels.copy()
+
+        def count() -> None:
+            found = {
+                name: figures(decisions, labels)
+                for name, decisions in reversed(docket.decisions.items())
+                if only in ("", name)
+            }
+            self.shell.from_thread(lambda: self._counted(found))
+
+        self.run_worker(count, thread=True)
+
+    def _counted(self, found: dict[str, Figures]) -> None:
+        self._figures, self._counting = found, False
+        if self.is_attached:
+            self._draw_top()
+            if self._recount:
+                self._count()
+
+    def _step(self, step: Callable[[], None]) -> None:
+        step()
+        self._advance()
+
+    def _scroll(self, rows: int) -> None:
+        for pane in (self.left, self.right) if self.pane is self.left else (self.pane,):
+            pane.scroll_rows(rows)
+
+    def do_down(self) -> None:
+        self._scroll(1)
+
+    def do_up(self) -> None:
+        self._scroll(-1)
+
+    def do_half_down(self) -> None:
+        self._scroll(self.pane.size.height // 2)
+
+    def do_half_up(self) -> None:
+        self._scroll(-(self.pane.size.height // 2))
+
+    def do_pick_a(self) -> None:
+        self._step(lambda: self.sitting.choose("a"))
+
+    def do_pick_b(self) -> None:
+        self._step(lambda: self.sitting.choose("b"))
+
+    def do_tie(self) -> None:
+        self._step(lambda: self.sitting.choose("tie"))
+
+    def do_skip(self) -> None:
+        self._step(self.sitting.skip)
+
+    def do_undo(self) -> None:
+        self._step(self.sitting.undo)
+
+    def do_remark(self) -> None:
+        sitting = self.sitting
+        on_last = self.pane is self.last or sitting.current is None
+        if showing := sitting.revealed if on_last else sitting.current:
+            pair = showing.pair
+            title = f"Note on {'the last' if on_last else 'this'} pair"
+            box = SavingComposer(
+                title, sitting.label_of(pair).note, lambda t: sitting.note(pair, t)
+            )
+            self.shell.open_dialog(box, lambda _: self._advance())
+
+    def do_disagreements(self) -> None:
+        self.shell.open_dialog(_Disagreements(self.sitting.disagreements()))
+
+    def do_figures(self) -> None:
+        lines = [x for each in self._figures.items() for x in (*charts.judge_report(*each), [])]
+        lines += charts.reviewer_report(reviewer_standings(self.sitting.docket.repo))
+        sheet = TextSheet(
+            "Figures", [ink(*line) for line in lines], "No judge has decided anything."
+        )
+        self.shell.open_dialog(Reader(sheet).add_class("wide"))
+
+    def do_quit(self) -> None:
+        if len(self.app.screen_stack) > 2:
+            self.dismiss(None)
+        else:
+            self.app.exit()
+
+
+def _draw_disagreement(row: _Disagreement, width: int) -> list[Text]:
+    pair, label, decision = row
+    said = f"  {label.by}: {label.choice}  {decision.judge}: {decision.winner}"
+    rows = [fit(ink((pair.id, "strong"), (said, "warn"), (f"  {label.note}", "quiet")), width)]
+    return rows + labelled("  ", (squeeze(pair.task[:400]), "quiet"), width)[:1]
+
+
+class _Disagreements(Reader):
+    hints = ("open", "search", "quit")
+
+    def __init__(self, rows: list[_Disagreement]) -> None:
+        title = counted(len(rows), "disagreement")
+        self.rows = ListSheet(title, rows, _draw_disagreement, empty="No judge differs from you.")
+        super().__init__(self.rows)
+
+    def do_open(self) -> None:
+        if self.rows.current:
+            pair, label, decision = self.rows.current
+            lines = _opinion(decision, Showing(pair), label.choice)
+            for name in ("task", "a", "b"):
+                title = f"── {name}{f' (chosen by {label.by})' * (name == label.choice)}"
+                lines += ["", (title, "heading"), *_paragraphs(getattr(pair, name))]
+            self.shell.open_dialog(Reader(TextSheet(pair.id, lines)))
