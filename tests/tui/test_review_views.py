@@ -96,3 +96,15 @@ async def test_one_key_shows_what_changed_since_the_last_round(built):
         await ui.press("=", see="Since round 1")
         assert "+ later" in ui.text
         assert "+ def greet" not in ui.text
+
+
+@in_event_loop
+async def test_one_key_drafts_a_lesson_from_a_confirmed_finding(built, server):
+    server.script = lambda seen: submit(seen, FLAW)
+    built.run("review")
+    async with opened(built) as ui:
+        await ui.press("5", "l", see="Only a confirmed finding")
+        await ui.press("a", see="! critical")
+        await ui.press("l", see="It fires on the finding")
+        await ui.press("y", see="Wrote lesson/")
+    assert "lesson/" in built.git("branch")

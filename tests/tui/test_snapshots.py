@@ -22,6 +22,7 @@ SCREENS = {
     "diff": ("d", "import hmac", ""),
     "comment": ("c", "enter save", "escape"),
     "help": ("?", "Keys in this view", "q"),
+    "rules": ("8", "cited", ""),
     "plans": ("p", "next: mend", ""),
 }
 

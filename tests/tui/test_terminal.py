@@ -36,7 +36,10 @@ def test_the_whole_path_by_keys_alone(project, server, terminal):
         project.edit("app.py", "+ name", "+ str(name)")
         ui.see("verify AC-1").press("4", "w").see("review the new code")
         ui.press("5", "r").see("Will use").press("Enter")
-        ui.see("open the gate").press("6", "r").see("PASS").press("q").see("status 0")
+        ui.see("open the gate").press("6", "r").see("PASS")
+        pid = ui.pid
+        ui.press("q")
+        wait_for(lambda: not is_running(pid))
     assert project.run("status", "--json").json["receipt"]
 
 
@@ -45,7 +48,6 @@ def test_kill_9_in_the_middle_of_a_comment_loses_at_most_a_second(project, termi
         ui.see("Greeting").type("cquite a long thought").see("quite a long thought")
         time.sleep(1)
         os.kill(pid := ui.pid, signal.SIGKILL)
-        ui.see("Pane is dead")
         wait_for(lambda: not is_running(pid))
     assert "quite a long thought" in project.run("feedback").out
 

@@ -45,7 +45,7 @@ def freeze(plan: Path | None, reason: str, as_json: bool) -> None:
 @click.option("--note", default="", help="What you saw.")
 @json_option
 def sign(words: tuple[str, ...], note: str, as_json: bool) -> None:
-    """The signature holds for the code as it is now."""
+    """The signature holds for the code as it is now. The ID `elevated` signs for those paths."""
     plan, name = plan_and_name(words)
     work = begin(plan, as_json)
     sign_off.sign(work, name, note)

@@ -45,6 +45,12 @@ COMMANDS = {
         "merge": ("review", "Group the duplicates in saved reports."),
         "lenses": ("lenses", "List and validate lens packs; measure a reviewer."),
     },
+    "House rules": {
+        "scan": ("scan", "Run the lessons' patterns over changed lines or given paths."),
+        "lessons": ("scan", "Prove the lessons' patterns; draft one from a finding."),
+        "rules": ("rules", "Show the policies and lessons that apply, and their upkeep."),
+        "sweep": ("rules", "Find landed changes to elevated paths that nobody signed."),
+    },
     "Judge": {
         "judge": ("judge", "Compare candidates, and test the judge against your own labels."),
     },

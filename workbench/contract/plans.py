@@ -6,6 +6,7 @@ from urllib.parse import quote
 from workbench.contract.workspace import Workspace
 from workbench.errors import BadInput
 from workbench.store.base import target_refs
+from workbench.store.config import repository_config
 from workbench.store.events import Closed, Moved
 from workbench.store.files import write_atomically
 from workbench.store.ledger import Ledger, recorded_plans
@@ -59,6 +60,15 @@ def orphaned_plans(repo: Repository) -> list[str]:
 def active_plans(repo: Repository) -> list[Workspace]:
     active = [work for work in recorded(repo) if is_active(work)]
     return [work for work in active if work.path == _chosen(repo)] or active
+
+
+def start_of_work(repo: Repository) -> str:
+    """The active plan's base; without one, where this branch left the target."""
+    if active := active_plans(repo):
+        return active[0].base
+    targets = target_refs(repo, repository_config(repo).target)
+    fork = repo.ask("merge-base", "HEAD", *targets) if targets else None
+    return fork or repo.head or repo.empty_tree
 
 
 def default_plan(repo: Repository) -> str:

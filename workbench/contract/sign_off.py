@@ -1,6 +1,7 @@
 """The steps that only a person may take on a contract."""
 
 from workbench.contract.assess import term_hash
+from workbench.contract.elevation import ELEVATED, Elevation
 from workbench.contract.verify import hollow_message
 from workbench.contract.workspace import Workspace
 from workbench.errors import BadInput
@@ -12,6 +13,9 @@ from workbench.text import listed
 
 def sign(work: Workspace, name: str, note: str = "") -> None:
     work.require_contract()
+    if name.lower() == ELEVATED:
+        Elevation(work).sign(note)
+        return
     [criterion] = work.select((name,))
     if criterion.command:
         raise BadInput(f"{criterion.id} has a check, so only a run can verify it. Run `verify`.")

@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from workbench.contract.assess import Assessment, assess
+from workbench.contract.elevation import Elevation
 from workbench.contract.falsify import Falsification, current_falsification
 from workbench.contract.sign_off import awaiting_acceptance
 from workbench.contract.strays import stray_paths
@@ -164,6 +165,8 @@ class Overview:
                 return Next("Review", f"decide whether to go on: {stop}", "continue")
             text = "review the new code" if latest.completed else "finish the review"
             return Next("Review", text, "review")
+        if unsigned := listed(Elevation(work).unsigned):
+            return Next("Gate", f"read the elevated {unsigned}, and sign", "sign elevated")
         if self.verdict is None:
             return Next("Gate", "open the gate", "gate")
         if against := [f for rule in self.verdict.rules if rule.reasons for f in rule.findings]:

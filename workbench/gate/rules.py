@@ -1,7 +1,7 @@
 """Read a gate file."""
 
 import re
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
@@ -13,13 +13,14 @@ from workbench.text import canonical
 Count = Annotated[int, Meta(ge=0)]
 Limits = dict[Severity, int | None]
 _DEFAULT_LIMITS: Limits = {"critical": 0, "major": 0}
-_RULE_AS_PROSE = re.compile(r"^(?:max|axes|model_reviewers)\s*:", re.M)
+_RULE_AS_PROSE = re.compile(r"^(?:max|axes|model_reviewers|policies)\s*:", re.M)
 
 
 class _Written(Struct, forbid_unknown_fields=True):
     max: dict[str, Count | None] = {}
     axes: dict[Axis, dict[str, Count | None]] = {}
     model_reviewers: Count = 1
+    policies: Literal["advisory", "enforced"] = "advisory"
 
 
 class Gate(Struct):
@@ -28,6 +29,7 @@ class Gate(Struct):
     """None, or no entry, is no limit."""
     axes: dict[Axis, Limits]
     model_reviewers: int
+    policies: str
     prose: str
 
 
@@ -43,6 +45,7 @@ def parse_gate(text: str, name: str) -> Gate:
         _DEFAULT_LIMITS | _limits(written.max, name),
         {axis: _limits(limits, name) for axis, limits in written.axes.items()},
         written.model_reviewers,
+        written.policies,
         text[body:].strip(),
     )
 

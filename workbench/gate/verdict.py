@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from workbench.contract.assess import assess
+from workbench.contract.elevation import Elevation
 from workbench.contract.sign_off import awaiting_acceptance
 from workbench.contract.strays import stray_paths
 from workbench.contract.workspace import Workspace
@@ -89,6 +90,8 @@ def reveal(work: Workspace) -> Verdict:
             work.state.frozen.hash if work.state.frozen else "",
             gate_hash(work.repo, work.config),
         )
+        if verdict.verdict == "pass" and (signed := (elevation := Elevation(work)).signature):
+            shown.signed_by, shown.patches = signed.by, elevation.patches
         if shown != work.state.revealed:
             work.record(shown)
     return verdict
@@ -124,6 +127,10 @@ def _contract_rules(work: Workspace) -> list[Rule]:
         strays = listed(stray_paths(work))
         reasons = [f"Outside allow: {strays}. `workbench revert` puts that back."] if strays else []
         rules.append(Rule("every change is inside allow", reasons))
+    if (elevation := Elevation(work)).touched:
+        unsigned = listed(elevation.unsigned)
+        reason = f"Elevated: {unsigned}. A person can run `workbench sign elevated`."
+        rules.append(Rule("a person signed for the elevated paths", [reason] if unsigned else []))
     return [*rules, _acceptance_rule(work)]
 
 
@@ -165,6 +172,11 @@ def _review_rules(work: Workspace, gate: Gate) -> list[Rule]:
 def _finding_rules(gate: Gate, findings: list[Finding]) -> list[Rule]:
     counting = [each for each in findings if each.status in ("open", "confirmed")]
     rules = []
+    # Critical means a wrong result or a hole, whichever policy it also breaks.
+    advice = [f for f in counting if f.advisory and f.status == "open" and f.severity != "critical"]
+    if advice and gate.policies == "advisory":
+        counting = [each for each in counting if each not in advice]
+        rules.append(Rule("policy findings are advisory", [], advice))
     for severity in SEVERITIES:
         rest = [each for each in counting if each.severity == severity]
         for axis, limits in gate.axes.items():

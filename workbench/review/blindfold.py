@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from workbench.contract.workspace import Workspace
 from workbench.errors import BadInput
 from workbench.plan.blanking import blank_claims, may_hold_claims
-from workbench.store.config import RepositoryConfig
+from workbench.store.config import CONFIG, RepositoryConfig
 from workbench.store.events import Accepted, Frozen, Opened
 from workbench.store.exports import is_export
 from workbench.store.files import parse_yaml
@@ -112,7 +112,7 @@ def _worded_lines(text: str) -> list[str]:
 
 def _configured_gate(files: Files) -> str | None:
     try:
-        config = parse_yaml(files.text(f"{HOME}/config.yaml") or "", RepositoryConfig, "")
+        config = parse_yaml(files.text(CONFIG) or "", RepositoryConfig, "")
     except BadInput:
         return None  # Only an old version can be unreadable: today's has been loaded already.
     return config.gate and posixpath.normpath(config.gate)

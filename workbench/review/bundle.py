@@ -7,12 +7,17 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from workbench.contract.elevation import Elevation
 from workbench.contract.workspace import Workspace
 from workbench.errors import BadInput, Refused
 from workbench.models.protocol import Image
 from workbench.review.blindfold import Blindfold
 from workbench.review.lenses import Lens, Pack, Tier, combined_lenses, load_packs
 from workbench.review.snapshot import Snapshot
+from workbench.rules.languages import language_of
+from workbench.rules.lessons import Lessons, load_lessons
+from workbench.rules.policies import Policies, from_lessons, load_policies
+from workbench.rules.selection import Chosen, select
 from workbench.store.diff import FileDiff, diff_views
 from workbench.store.trees import Disk, Files, Tree
 from workbench.store.working_tree import changes_between, tree_without
@@ -60,7 +65,34 @@ class Bundle:
     @property
     def house_files(self) -> Files:
         """Where rules come from: a change cannot rewrite those that it is judged by."""
-        return self.frozen_base if self.work.state.frozen else Disk(self.work.repo)
+        if self.work.state.frozen:
+            return self.frozen_base
+        return Tree(self.work.repo, self.base) if self.options.base else Disk(self.work.repo)
+
+    @cached_property
+    def lessons(self) -> Lessons:
+        return load_lessons(self.house_files)
+
+    @cached_property
+    def policies(self) -> Policies:
+        """Through the blindfold, so that no link or import can bring in what it hides."""
+        files = self.house_files
+        return load_policies(
+            Snapshot(files, self.blindfold) if isinstance(files, Tree) else self.new
+        )
+
+    @cached_property
+    def conventions(self) -> list[Chosen]:
+        changed = {
+            path: language_of(path) or language_of(path, self.new.shown(path) or "")
+            for path in (self.changed if self.shows_diff else ())
+        }
+        everything = [*self.policies.usable, *from_lessons(self.lessons.usable)]
+        return select(everything, changed, self.plan_text)
+
+    @cached_property
+    def elevated(self) -> list[str]:
+        return Elevation(self.work, self.base).touched if self.shows_diff else []
 
     @property
     def shows_diff(self) -> bool:

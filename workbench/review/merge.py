@@ -143,4 +143,10 @@ def _combined(group: list[Finding]) -> Finding:
     lead = min(group, key=lambda each: (SEVERITIES.index(each.severity), not each.quote))
     # A gate may be lenient about standards, and a merge must not move a finding under that.
     axis = "spec" if any(each.axis == "spec" for each in group) else lead.axis
-    return replace(lead, axis=axis, sources=[s for each in group for s in each.sources])
+    return replace(
+        lead,
+        axis=axis,
+        sources=[source for each in group for source in each.sources],
+        rule=next((each.rule for each in (lead, *group) if each.rule), ""),
+        advisory=all(each.advisory for each in group),
+    )

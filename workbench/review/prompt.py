@@ -83,10 +83,14 @@ def _context(bundle: Bundle) -> Iterator[str]:
     rubric = (f"{k}: {v}" for pack in bundle.packs for k, v in pack.severity_rubric.items())
     yield clean("\n".join(filter(None, [*guidance, *rubric])))
     yield clean("\n".join(f"Lens {lens.id}:\n{lens.prompt.strip()}\n" for lens in bundle.lenses))
-    for name in ("AGENTS.md", "CLAUDE.md"):
-        text = bundle.house_files.text(name)
-        if text := text and bundle.blindfold.filter_file(name, text):
-            yield fenced("conventions", text, name)
+    if conventions := [each for each in bundle.conventions if each.sent]:
+        yield (
+            "These are the house's conventions. Where two conflict, the one for the closer folder "
+            "wins. When a finding rests on one, give its name as `rule`."
+        )
+    for each in conventions:
+        text = f"For {each.policy.reach}:\n{each.text}"
+        yield fenced("conventions", clean(text), clean(each.policy.name))
     yield fenced("plan", bundle.plan_text, bundle.work.path)
     if unnamed := [each for each in bundle.criteria if each.id not in bundle.plan_text]:
         yield fenced("criterion-ids", "\n".join(f"{c.id}: line {c.line}" for c in unnamed))

@@ -22,6 +22,7 @@ from workbench.review.refute import after_refutation, refutation_request
 from workbench.review.rules_reviewer import review_by_rules
 from workbench.review.seating import estimate, seat_reviewers
 from workbench.review.submission import Submission, objection, read_submission, review_tool
+from workbench.rules.selection import BUDGET
 from workbench.store import cache
 from workbench.store.config import user_config
 from workbench.store.events import Finding, Opened, Reported, Seat, Source
@@ -47,6 +48,8 @@ class Preparation:
         if self.bundle.images and not self.models:
             raise BadInput(f"Only a model can look at screenshots. {HOW_TO_ADD_A_MODEL}")
         self.tier: Tier = options.tier or self.bundle.packs[0].tier
+        if options.tier is None and self.tier == "skeptic" and self.bundle.elevated:
+            self.tier = "panel"
         self.prompts = prompt.shared_prompts(self.bundle, self.config.part_size)
         self.seats = seat_reviewers(self.bundle, self.tier, models, len(self.prompts))
         self.prices = {key: price_of(model.name, self.config) for key, model in self.models.items()}
@@ -131,6 +134,13 @@ def _announce(plan: Preparation, emit: Emit) -> None:
                 f"and ${ASSUMED.output:g} per million tokens. Set `prices` in your configuration."
             )
         )
+    bundle = plan.bundle
+    for problem in (*bundle.lessons.problems, *bundle.policies.problems):
+        emit(Notice(f"Left out: {problem}"))
+    if cut := [f"{c.left_out} of {c.policy.name}" for c in bundle.conventions if c.left_out]:
+        emit(Notice(f"Over the budget of {BUDGET} instructions, and left out: {listed(cut)}."))
+    if bundle.elevated:
+        emit(Notice(f"Elevated, so a person must sign for it: {listed(bundle.elevated)}."))
     if plan.bundle.withheld:
         emit(Notice(f"Changed, but hidden from reviewers: {listed(plan.bundle.withheld)}."))
 
@@ -154,6 +164,8 @@ def _open(plan: Preparation) -> Opened:
         partial=bundle.partial,
         withheld=bundle.withheld,
         text="" if work.state.frozen else work.store_plan(),
+        rules={each.policy.name: each.sent for each in bundle.conventions},
+        left_out={c.policy.name: c.left_out for c in bundle.conventions if c.left_out},
     )
     latest = work.state.latest_round
     if latest and not latest.completed and replace(latest.opened, round=opened.round) == opened:
@@ -219,7 +231,9 @@ class _Runner:
             if seat.reviewer == RULES:
                 return review_by_rules(bundle)
             submitted = self.backends[seat.reviewer].ask(self.plan.request_for(seat), session)
-            return read_submission(submitted, bundle.lenses)
+            return read_submission(
+                submitted, bundle.lenses, [c.policy for c in bundle.conventions if c.sent]
+            )
 
         return Job(seat.name, run, f"{seat.reviewer} {seat.part}")
 

@@ -4,8 +4,8 @@ from workbench.models.protocol import ModelError
 from workbench.plan.lint import lint
 from workbench.review.bundle import Bundle
 from workbench.review.submission import Submission
-from workbench.rules.lessons import load_lessons
 from workbench.rules.scan import Scanner
+from workbench.rules.sources import is_scanned
 from workbench.store.events import Finding, Probe
 from workbench.text import counted
 
@@ -24,8 +24,8 @@ def review_by_rules(bundle: Bundle) -> Submission:
         )
         for problem in lint(plan)
     ]
-    scanner = Scanner(load_lessons(bundle.house_files).usable)
-    for diff in bundle.diffs:
+    scanner = Scanner(bundle.lessons.usable)
+    for diff in (diff for diff in bundle.diffs if is_scanned(diff.path)):
         for hit in scanner.scan(diff.path, bundle.new.shown(diff.path) or "", diff.added_lines()):
             findings.append(
                 Finding(
@@ -38,6 +38,7 @@ def review_by_rules(bundle: Bundle) -> Submission:
                     line=hit.line,
                     quote=hit.text.strip(),
                     fix=hit.lesson.fix,
+                    rule=hit.lesson.name,
                 )
             )
     if scanner.too_slow:

@@ -5,6 +5,7 @@ from msgspec import Struct
 
 from workbench.models.protocol import Json, Tool, schema_object, schema_text
 from workbench.review.lenses import Lens
+from workbench.rules.policies import Policy
 from workbench.store.events import SEVERITIES, Finding, Probe, read_severity
 from workbench.text import listed
 
@@ -19,6 +20,7 @@ class _Finding(Struct):
     line: int | None = None
     quote: str | None = None
     fix: str | None = None
+    rule: str | int | None = None
 
 
 class _Served(Struct):
@@ -48,6 +50,7 @@ def review_tool(lenses: list[Lens]) -> Tool:
         "line": {"type": "integer"},
         "quote": schema_text("The lines that show it, copied exactly."),
         "fix": schema_text("The smallest change that mends it."),
+        "rule": schema_text("The name of the convention that is broken, if that is the finding."),
     }
     probe = {"lens": lens, "probe": schema_text("What you tried, and where.")}
     served = {
@@ -55,7 +58,9 @@ def review_tool(lenses: list[Lens]) -> Tool:
         "criteria": {"type": "array", "items": {"type": "string"}},
     }
     lists: dict[str, Json] = {"findings": finding, "probes": probe, "coverage": served}
-    properties = {key: {"type": "array", "items": schema_object(v)} for key, v in lists.items()}
+    properties = {
+        key: {"type": "array", "items": schema_object(v, ("rule",))} for key, v in lists.items()
+    }
     return Tool("submit_review", "Hand in the review.", schema_object(properties, ("coverage",)))
 
 
@@ -79,9 +84,10 @@ def objection(submitted: Json, lenses: list[Lens], owed: list[str]) -> str:
     return ""
 
 
-def read_submission(submitted: Json, lenses: list[Lens]) -> Submission:
+def read_submission(submitted: Json, lenses: list[Lens], sent: list[Policy]) -> Submission:
     review = msgspec.convert(submitted, _Review, strict=False)
     axes = {lens.id: lens.axis for lens in lenses}
+    advisory = {policy.name: policy.advisory for policy in sent}
     findings = [
         Finding(
             id=str(number),
@@ -93,6 +99,8 @@ def read_submission(submitted: Json, lenses: list[Lens]) -> Submission:
             line=each.line or 0,
             quote=each.quote or "",
             fix=each.fix or "",
+            rule=str(each.rule) if str(each.rule) in advisory else "",
+            advisory=axes[each.lens] == "standards" and advisory.get(str(each.rule), False),
         )
         for number, each in enumerate(review.findings, 1)
     ]

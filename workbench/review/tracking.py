@@ -70,7 +70,7 @@ def _new_id(round_name: str, index: int, taken: set[str]) -> str:
 def _recurrence(new: Finding, tracked: Tracked) -> Finding:
     old = tracked.finding
     worse = SEVERITIES.index(new.severity) < SEVERITIES.index(old.severity)
-    again = replace(new, id=old.id)
+    again = replace(new, id=old.id, advisory=new.advisory and old.advisory)
     if old.status in ("open", "confirmed"):
         if new.status != "open":
             return old

@@ -1,7 +1,5 @@
 """Lessons: Markdown files whose front matter describes a mistake worth not repeating."""
 
-import posixpath
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal
 
@@ -9,6 +7,7 @@ from msgspec import Struct, field
 
 from workbench.errors import BadInput
 from workbench.patterns import compile_pattern
+from workbench.rules.languages import language_named
 from workbench.store.events import Severity, read_severity
 from workbench.store.files import parse_yaml, split_front_matter
 from workbench.store.repository import HOME
@@ -40,6 +39,18 @@ class Lesson(Struct):
     positive_alternative: str = ""
     example: Example = field(default_factory=Example)
     path: str = ""
+    why: str = ""
+    """The Markdown below the front matter."""
+
+    @property
+    def language_names(self) -> list[str]:
+        written = self.languages
+        return list(
+            map(language_named, written.split(",") if isinstance(written, str) else written)
+        )
+
+    def applies_to(self, language: str) -> bool:
+        return not {"all", language}.isdisjoint(self.language_names or ["all"])
 
     @property
     def name(self) -> str:
@@ -64,17 +75,18 @@ class Lessons(Struct):
 
 def parse_lesson(text: str, path: str) -> Lesson | None:
     """None for a file without front matter, which is just a note."""
-    yaml, _ = split_front_matter(canonical(text))
+    yaml, start = split_front_matter(text := canonical(text))
     if yaml is None:
         return None
     lesson = parse_yaml(yaml, Lesson, path)
-    lesson.path = path
+    lesson.path, lesson.why = path, text[start:].strip()
 
     def fault(key: str, message: str) -> BadInput:
         return BadInput(f"{path}:{yaml.count(chr(10), 0, max(yaml.find(key), 0)) + 1}: {message}")
 
     if read_severity(lesson.severity) is None:
         raise fault("severity:", "unknown severity. Write blocker, should-fix or nice-to-have.")
+    lesson.pattern.regex = lesson.pattern.regex.removesuffix("\n")  # As `regex: |` leaves it.
     if lesson.pattern.type == "syntactic":
         if not lesson.pattern.regex:
             raise fault("pattern:", "a syntactic pattern needs a regex. Add one.")
@@ -87,16 +99,16 @@ def parse_lesson(text: str, path: str) -> Lesson | None:
 
 def load_folder(folder: Path, label: str) -> Lessons:
     lessons = Lessons()
-    for path in sorted(folder.glob("*.md")):
-        lessons.add(f"{label}/{path.name}", path.read_text(errors="replace"))
+    for path in sorted(folder.rglob("*.md")):
+        lessons.add(f"{label}/{path.relative_to(folder)}", path.read_text(errors="replace"))
     return lessons
 
 
-def load_lessons(files: Files, folders: Iterable[str] = FOLDERS) -> Lessons:
+def load_lessons(files: Files | None) -> Lessons:
     """The built-in lessons and the repository's. One with a built-in's ID replaces it."""
-    own = Lessons()
-    for path in files.paths:
-        if path.endswith(".md") and posixpath.dirname(path) in folders:
+    own, folders = Lessons(), tuple(f"{folder}/" for folder in FOLDERS)
+    for path in files.paths if files else ():
+        if files and path.endswith(".md") and path.startswith(folders):
             own.add(path, files.text(path) or "")
     replaced = {lesson.name for lesson in own.usable}
     shipped = [

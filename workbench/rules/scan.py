@@ -1,28 +1,19 @@
 """Run the lessons' patterns over source files."""
 
-import posixpath
 import re
+import time
 from collections.abc import Container, Iterator
+from functools import cache
 
 from msgspec import Struct
 
-from workbench.patterns import compile_pattern, matching_lines
+from workbench.patterns import SECONDS_PER_SEARCH, compile_pattern
+from workbench.rules.languages import language_of
 from workbench.rules.lessons import Lesson
 
-_EXTENSIONS = {
-    "python": "py pyi",
-    "javascript": "js jsx mjs cjs",
-    "typescript": "ts tsx mts cts",
-    "shell": "sh bash bats",
-    "go": "go",
-    "rust": "rs",
-    "ruby": "rb",
-    "java": "java",
-    "yaml": "yaml yml",
-    "markdown": "md",
-}
-_LANGUAGE = {f".{end}": name for name, ends in _EXTENSIONS.items() for end in ends.split()}
-_SHEBANG = re.compile(r"#!.*\b(?:(python)|(node)|(?:ba|z|da)?sh\b)")
+_ENDS_OF_TEXT = re.compile(r"\\[AZzG]")
+_CANNOT_BACK_OUT = re.compile(r"\(\?(?:<?!|>)|[*+?}]\+|\(\*")
+_MAY_MATCH_NEWLINE = re.compile(r"\\[sWDnRvxpP0]|\[\^|\[:|\(\?\w*s")
 
 
 class Hit(Struct):
@@ -32,22 +23,6 @@ class Hit(Struct):
     text: str
 
 
-def language_of(path: str, text: str) -> str:
-    if extension := posixpath.splitext(path)[1]:
-        return _LANGUAGE.get(extension, extension[1:])
-    shebang = _SHEBANG.match(text)
-    return ("python" if shebang[1] else "javascript" if shebang[2] else "shell") if shebang else ""
-
-
-def applies_to(lesson: Lesson, language: str) -> bool:
-    written = lesson.languages
-    names = [
-        name.strip().lower()
-        for name in (written.split(",") if isinstance(written, str) else written)
-    ]
-    return "all" in names or language in (_LANGUAGE.get(f".{name}", name) for name in names)
-
-
 class Scanner:
     def __init__(self, lessons: list[Lesson]) -> None:
         self.lessons = [lesson for lesson in lessons if lesson.pattern.type == "syntactic"]
@@ -55,8 +30,8 @@ class Scanner:
 
     def scan(self, path: str, text: str, lines: Container[int] | None = None) -> list[Hit]:
         language, hits = language_of(path, text), []
-        text = text.replace("\r\n", "\n")
-        for lesson in [each for each in self.lessons if applies_to(each, language)]:
+        text = text.removeprefix("\ufeff").replace("\r\n", "\n")
+        for lesson in [each for each in self.lessons if each.applies_to(language)]:
             try:
                 found = list(lines_matching(lesson.pattern.regex, text))
             except TimeoutError:
@@ -69,7 +44,57 @@ class Scanner:
 
 
 def lines_matching(pattern: str, text: str) -> Iterator[tuple[int, str]]:
-    """Line by line, as grep matches."""
-    for number, line in matching_lines(pattern, text):
-        if compile_pattern(pattern).search(line, timeout=1):
-            yield number, line
+    """Line by line, as grep matches. Raises TimeoutError.
+
+    One search of the whole text is many times faster than one for each line, so that finds
+    the candidates, and each is then tried alone.
+    """
+    search, deadline = compile_pattern(pattern).search, _Deadline(len(text))
+    start, number = 0, 1
+    while start < len(text):
+        last = len(text)
+        if _whole_text_misses_nothing(pattern):
+            if not (match := search(text, start, timeout=deadline.left)):
+                return
+            first = max(text.rfind("\n", start, match.start()) + 1, start)
+            number, start, last = number + text.count("\n", start, first), first, match.end()
+        while start <= last and start < len(text):
+            end = text.find("\n", start) % (len(text) + 1)
+            if search(line := text[start:end], timeout=deadline.left):
+                yield number, line
+            start, number = end + 1, number + 1
+
+
+@cache
+def _whole_text_misses_nothing(pattern: str) -> bool:
+    """A match within one line can fail in the whole text only if it can see a line break."""
+    if _ENDS_OF_TEXT.search(pattern):
+        return False
+    return not (_CANNOT_BACK_OUT.search(pattern) and _MAY_MATCH_NEWLINE.search(pattern))
+
+
+class _Deadline:
+    """One limit for a whole file, so that many slow lines cannot add up to a hang."""
+
+    def __init__(self, characters: int) -> None:
+        self._end = time.monotonic() + SECONDS_PER_SEARCH * (1 + characters // 1_000_000)
+
+    @property
+    def left(self) -> float:
+        if (left := self._end - time.monotonic()) <= 0:
+            raise TimeoutError
+        return left
+
+
+def disproof(lesson: Lesson) -> str:
+    """Why the lesson's own examples do not bear out its pattern, if they do not."""
+    try:
+        if not lesson.example.bad.strip():
+            return "it has no bad example to fire on"
+        if not any(lines_matching(lesson.pattern.regex, lesson.example.bad)):
+            return "its pattern misses its bad example"
+        for _, line in lines_matching(lesson.pattern.regex, lesson.example.good):
+            return f"its pattern fires on its good example: {line.strip()}"
+    except TimeoutError:
+        return "its pattern hangs on its own example"
+    return ""

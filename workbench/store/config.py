@@ -12,6 +12,8 @@ from workbench.text import canonical
 
 T = TypeVar("T")
 
+CONFIG = f"{HOME}/config.yaml"
+
 
 class RepositoryConfig(Struct, forbid_unknown_fields=True):
     gate: str | None = None
@@ -19,6 +21,7 @@ class RepositoryConfig(Struct, forbid_unknown_fields=True):
     timeout: Annotated[float, Meta(gt=0)] = 600
     setup: str | None = None
     """Prepares a temporary worktree. Like a check, it runs only once approved."""
+    elevated: list[str] = []
 
 
 class Strategy(Struct, forbid_unknown_fields=True, omit_defaults=True):
@@ -46,7 +49,7 @@ class UserConfig(Struct, forbid_unknown_fields=True):
 
 
 def repository_config(repo: Repository) -> RepositoryConfig:
-    return _load(repo.root / HOME / "config.yaml", RepositoryConfig, f"{HOME}/config.yaml")
+    return _load(repo.root / CONFIG, RepositoryConfig, CONFIG)
 
 
 def user_folder() -> Path:

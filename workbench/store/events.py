@@ -86,6 +86,10 @@ class Finding(Record):
     """A hash of the cited lines and their neighbours, which tells when they change."""
     sources: list[Source] = []
     reason: str = ""
+    rule: str = ""
+    """The policy or lesson that it cites."""
+    advisory: bool = False
+    """It says only that a policy is not followed."""
 
     @property
     def place(self) -> str:
@@ -225,6 +229,10 @@ class Opened(Event):
     withheld: list[str] = []
     text: str = ""
     """The git blob of the plan, in a round that reviews the plan."""
+    rules: dict[str, int] = {}
+    """For each convention that applied, how many of its instructions were sent."""
+    left_out: dict[str, int] = {}
+    """And how many the budget left out."""
 
 
 class Reported(Event):
@@ -288,6 +296,11 @@ class Continued(Event):
     by: str
 
 
+class Patch(Record):
+    id: str
+    paths: list[str]
+
+
 class Revealed(Event):
     """The gate was shown. With a `pass`, this is the receipt."""
 
@@ -297,6 +310,10 @@ class Revealed(Event):
     tree: str
     contract: str
     gate: str
+    signed_by: str | None = None
+    """Who signed for the elevated paths."""
+    patches: list[Patch] = []
+    """What they signed for, in the forms in which it may land."""
 
 
 AnyEvent = (

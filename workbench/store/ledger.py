@@ -4,8 +4,8 @@ from pathlib import Path
 from urllib.parse import quote
 
 from workbench.store.events import AnyEvent
-from workbench.store.log import Log, lines_in
-from workbench.store.repository import HOME, Repository, run_git
+from workbench.store.log import LineReader, Log, lines_in
+from workbench.store.repository import HOME, GitError, Repository, run_git
 
 SUFFIX = ".jsonl"
 
@@ -16,6 +16,20 @@ def _journals(repo: Repository) -> Path:
 
 def ledger_name(plan: str) -> str:
     return f"{HOME}/ledger/{plan}{SUFFIX}"
+
+
+def plan_of(path: str) -> str | None:
+    """The plan whose ledger a path is, if it is one."""
+    plan = path.removeprefix(f"{HOME}/ledger/").removesuffix(SUFFIX)
+    return plan if ledger_name(plan) == path else None
+
+
+def events_at(repo: Repository, commit: str, plan: str) -> dict[str, AnyEvent]:
+    try:
+        content = run_git(repo.root, "cat-file", "blob", f"{commit}:{ledger_name(plan)}")
+    except GitError:
+        return {}
+    return LineReader[AnyEvent](ledger_name(plan), AnyEvent).events_in(content)
 
 
 def recorded_plans(repo: Repository) -> list[str]:

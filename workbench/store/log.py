@@ -51,11 +51,45 @@ def _is_torn(last: bytes) -> bool:
     return False
 
 
-class Log(Generic[E]):
-    def __init__(self, name: str, path: Path, journal: Path, lock: Path, shape: Any) -> None:
-        self.name, self.path, self.journal, self._lock = name, path, journal, lock
+class LineReader(Generic[E]):
+    """Checks and decodes each line once."""
+
+    def __init__(self, name: str, shape: Any) -> None:
+        self.name = name
         self._decode = msgspec.json.Decoder(Entry[shape]).decode
         self._known: dict[bytes, tuple[str, Entry[E]]] = {}
+
+    def events_in(self, content: bytes) -> dict[str, E]:
+        """The sound events of some copy, by their hashes."""
+        sound = (self._known[line] for line in lines_in(content) if self._read_line(line))
+        return {key: entry.event for key, entry in sound}
+
+    def _read_line(self, line: bytes) -> bool:
+        if line in self._known:
+            return True
+        if not (head := _HEAD.match(line)):
+            return False
+        if int(head[2]) > FORMAT_VERSION:
+            raise BadInput(
+                f"{self.name} is in format {int(head[2])}; this workbench reads format "
+                f"{FORMAT_VERSION}. Upgrade the workbench."
+            )
+        if (key := sha256(line[head.end() :]).hexdigest()) != head[1].decode():
+            return False
+        try:
+            self._known[line] = (key, self._decode(line))
+        except (msgspec.DecodeError, UnicodeDecodeError) as error:
+            raise BadInput(
+                f"{self.name} holds an event that this workbench cannot read ({error}). "
+                "Upgrade the workbench."
+            ) from error
+        return True
+
+
+class Log(LineReader[E]):
+    def __init__(self, name: str, path: Path, journal: Path, lock: Path, shape: Any) -> None:
+        super().__init__(name, shape)
+        self.path, self.journal, self._lock = path, journal, lock
         self._stamps: list[tuple[int, int, int] | None] = []
         self._load()
 
@@ -131,27 +165,6 @@ class Log(Generic[E]):
     def restored(self) -> int:
         """How many events only the journal still has."""
         return len(self._lacking[self.path])
-
-    def _read_line(self, line: bytes) -> bool:
-        if line in self._known:
-            return True
-        if not (head := _HEAD.match(line)):
-            return False
-        if int(head[2]) > FORMAT_VERSION:
-            raise BadInput(
-                f"{self.name} is in format {int(head[2])}; this workbench reads format "
-                f"{FORMAT_VERSION}. Upgrade the workbench."
-            )
-        if (key := sha256(line[head.end() :]).hexdigest()) != head[1].decode():
-            return False
-        try:
-            self._known[line] = (key, self._decode(line))
-        except (msgspec.DecodeError, UnicodeDecodeError) as error:
-            raise BadInput(
-                f"{self.name} holds an event that this workbench cannot read ({error}). "
-                "Upgrade the workbench."
-            ) from error
-        return True
 
     def _write(self, new: list[bytes]) -> None:
         self._stamps = []  # If a write fails, what we hold no longer describes the files.

@@ -1,14 +1,16 @@
 """Reading files: those of a git tree, or those on disk."""
 
+import io
+import os
 import posixpath
 import threading
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import Protocol
 
 from msgspec import Struct
 
-from workbench.store.repository import Repository
+from workbench.store.repository import Repository, run_git
 
 LINK = "120000"
 SUBMODULE = "160000"
@@ -82,13 +84,30 @@ class Tree:
         return content.decode(errors="replace")
 
 
+def texts_at(repo: Repository, treeish: str, places: list[str]) -> dict[str, str]:
+    """A few files or folders of a tree of any size, through links."""
+    names = repo.git("ls-tree", "-rz", "--name-only", treeish, "--", *places).split("\0")[:-1]
+    if not (names := [name for name in names if "\n" not in name]):
+        return {}
+    asked = os.fsencode("".join(f"{treeish}:{name}\n" for name in names))
+    answer = io.BytesIO(run_git(repo.root, "cat-file", "--batch", "--follow-symlinks", stdin=asked))
+    texts = {}
+    for name in names:
+        *_, kind, size = answer.readline().split()
+        content = answer.read(int(size) + 1)[:-1] if size.isdigit() else b""
+        if kind == b"blob":
+            texts[name] = content.decode(errors="replace")
+    return texts
+
+
 class Disk:
-    def __init__(self, repo: Repository) -> None:
-        self.repo = repo
+    def __init__(self, repo: Repository, folders: Sequence[str] = ()) -> None:
+        """`folders`, if given, are all that is listed."""
+        self.repo, self._folders = repo, folders
 
     @cached_property
     def paths(self) -> Collection[str]:
-        return dict.fromkeys(self.repo.files())
+        return dict.fromkeys(self.repo.files(*self._folders))
 
     def text(self, path: str) -> str | None:
         file = (self.repo.root / path).resolve()

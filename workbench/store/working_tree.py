@@ -20,13 +20,26 @@ class Change(Struct, frozen=True):
     status: str
     """A, M, D or T, as git prints it."""
     path: str
-    blob: str
+    header: str
+
+    @property
+    def blob(self) -> str:
+        return self.header.split()[3]
+
+    @property
+    def before(self) -> str:
+        """The mode and blob; empty if there was no such file."""
+        return "" if self.status == "A" else " ".join(self.header[1:].split()[0:4:2])
+
+    @property
+    def after(self) -> str:
+        return "" if self.status == "D" else " ".join(self.header.split()[1:4:2])
 
 
 def parse_changes(raw: str) -> list[Change]:
     fields = raw.split("\0")
     return [
-        Change(header[-1], path, header.split()[3])
+        Change(header[-1], path, header)
         for header, path in zip(fields[0::2], fields[1::2], strict=False)
     ]
 

@@ -58,7 +58,7 @@ ACTIONS: dict[str, dict[str, tuple[str, str, str]]] = {
         "approve": ("a", "approve", "Approve the plan"),
         "request_changes": ("R", "request changes", "Request changes to the plan"),
         "confirm": ("a", "confirm", "Confirm this finding"),
-        "sign": ("a", "sign", "Sign this manual criterion"),
+        "sign": ("a", "sign", "Sign this criterion, or for elevated paths"),
         "accept": ("a", "accept", "Accept this choice, or a change to the terms"),
         "instead": ("c", "change", "Say what to do instead of this choice"),
         "revert": ("X", "revert", "Revert the changes outside allow"),

@@ -57,6 +57,7 @@ class Scene:
         remarks += [f"{votes(finding)} of {seats} reviewers"] * (
             seats > 1 and seats >= votes(finding)
         )
+        remarks += [finding.rule, "advisory" * finding.advisory]
         remarks += ["triaged after the reveal"] * listed.after_reveal
         if finding.status == "unsubstantiated":
             remarks.append("quote not found")

@@ -2,6 +2,8 @@
 
 from rich.text import Text
 
+from workbench.contract.elevation import Elevation
+from workbench.errors import Refused
 from workbench.gate.verdict import Rule, Verdict, reveal, seal
 from workbench.store.events import Finding
 from workbench.tui.drawing import fit, ink, labelled, marked, wrap
@@ -57,6 +59,15 @@ class GateView(View):
             step = f"The round is complete. {key('run')} opens the gate."
             advice = "Triage first if you mean to: what you decide afterwards is marked as such."
             self.main, self.hints = _notice("READY", step, advice), ("run",)
+        self.hints += ("sign", "diff") * (self.scene.next.command == "sign elevated")
+
+    def do_sign(self) -> None:
+        def signed(note: str) -> None:
+            self.desk.do(lambda work: Elevation(work).sign(note), "Signed for the elevated paths")
+
+        if "sign" not in self.hints:
+            raise Refused("Nothing here awaits your signature.")
+        self.screen.shell.ask("Sign for the elevated paths. What did you check?", signed)
 
     def do_run(self) -> None:
         self.desk.do(reveal)

@@ -13,7 +13,7 @@ from workbench.store.state import Round
 from workbench.text import listed, squeeze
 from workbench.tui.annotating import give_status
 from workbench.tui.changes import Changes
-from workbench.tui.dialogs import Reader
+from workbench.tui.dialogs import Confirm, Reader
 from workbench.tui.drawing import ink, labelled, marked, spread
 from workbench.tui.review_dialog import choose_review
 from workbench.tui.sheets.base import ListSheet, Paragraph, Place, Sheet, TextSheet
@@ -200,6 +200,22 @@ class ReviewView(AnnotatedView):
 
     def do_confirm(self) -> None:
         give_status(self.screen, self.pin, "confirmed")
+
+    def do_lesson(self) -> None:
+        from workbench.flow.teaching import Draft, draft_lesson, propose_lesson, save_lesson
+
+        def offer(draft: Draft) -> None:
+            def keep(on_branch: bool) -> None:
+                write = propose_lesson if on_branch else save_lesson
+                self.desk.read(
+                    partial(write, draft=draft), lambda to: self.screen.tell(f"Wrote {to}.")
+                )
+
+            details: list[Paragraph] = [(draft.trial, "strong"), "", *draft.text.split("\n")]
+            question = "Put it on a branch for a pull request? With no, it is saved here"
+            self.screen.shell.open_dialog(Confirm(question, details), keep)
+
+        self.desk.read(partial(draft_lesson, name=self.pin.finding.id), offer)
 
     def do_filter(self) -> None:
         def apply(text: str) -> None:

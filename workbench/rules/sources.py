@@ -1,0 +1,58 @@
+"""The text to scan: given files and folders, or the lines that changed."""
+
+import os
+from collections.abc import Container, Iterable, Iterator
+from pathlib import Path
+
+from workbench.errors import BadInput
+from workbench.rules.lessons import FOLDERS
+from workbench.store.repository import HOME, GitError, Repository, run_git, split_paths
+from workbench.store.trees import LARGEST_TEXT
+
+Source = tuple[str, str, Container[int] | None]
+"""A path from the current folder, its text, and the lines that matter if not all do."""
+
+
+def is_scanned(path: str) -> bool:
+    """A lesson holds its own bad example, and a ledger quotes what was found."""
+    return not any(f"/{folder}/" in f"/{path}" for folder in (HOME, *FOLDERS))
+
+
+def whole_files(paths: Iterable[Path]) -> Iterator[Source]:
+    for given in paths:
+        if not given.exists():
+            raise BadInput(f"{given}: no such file or folder. Check the path.")
+        for path in filter(is_scanned, _files_in(given)) if given.is_dir() else [str(given)]:
+            if (text := _text_of(Path(path))) is not None:
+                yield os.path.normpath(path), text, None
+
+
+def changed_lines(repo: Repository, base: str) -> Iterator[Source]:
+    from workbench.store.diff import diff_views
+    from workbench.store.trees import Tree
+    from workbench.store.working_tree import changes_between, hash_working_tree
+
+    old, new = Tree(repo, base), Tree(repo, hash_working_tree(repo))
+    paths = (each.path for each in changes_between(repo, base, new.name))
+    for diff in diff_views(repo, (old, old.shown), (new, new.shown), filter(is_scanned, paths), 0):
+        if lines := diff.added_lines():
+            yield os.path.relpath(repo.root / diff.path), new.shown(diff.path) or "", lines
+
+
+def _files_in(folder: Path) -> list[str]:
+    """What git does not ignore; or everything, where git ignores or does not know the folder."""
+    try:
+        names = split_paths(run_git(folder, "ls-files", "-zco", "--exclude-standard"))
+    except GitError:
+        names = []
+    if names:
+        return [f"{folder}/{name}" for name in sorted(set(names))]
+    walked = (f"{place}/{name}" for place, _, names in os.walk(folder) for name in names)
+    return sorted(path for path in walked if "/.git/" not in path and not path.endswith(".pyc"))
+
+
+def _text_of(path: Path) -> str | None:
+    if path.is_symlink() or not path.is_file() or path.stat().st_size > LARGEST_TEXT:
+        return None
+    content = path.read_bytes()
+    return None if b"\0" in content[:8000] else content.decode(errors="replace")
