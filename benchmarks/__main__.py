@@ -12,7 +12,7 @@ from pathlib import Path
 
 from tests.support.home import scratch_environment
 
-SUITES = ("commands", "reviews", "merging", "screen", "scale")
+SUITES = ("commands", "rules", "judge", "reviews", "merging", "screen", "scale")
 
 sys.dont_write_bytecode = False
 compileall.compile_dir(Path(__file__).parents[1] / "workbench", quiet=1)

@@ -1,5 +1,6 @@
 """Single commands, from start to exit."""
 
+import json
 import shutil
 import subprocess
 
@@ -13,6 +14,26 @@ def measure(folder):
     )
     yield Figure("`--help`", ours, "`import json`", floor, 4)
     yield from _verify(Project.create(folder / "verify"))
+    yield from _hooks(Project.create(folder / "hooks"))
+
+
+def _hooks(project):
+    guard = "{reason: Keep history., command: '^git push .*-f', blocks: git push -f, allows: ls}"
+    project.write(".workbench/config.yaml", f"guards: [{guard}]")
+    project.freeze(front="allow: [app.py]\nprotect: [tests/**]")
+
+    def hook(tool, **given):
+        payload = json.dumps({"tool_name": tool, "tool_input": given}).encode()
+        return timer([*WORKBENCH, "hook", "pre-tool"], project.root, payload)
+
+    shell = hook("Bash", command="cd src && pytest -q tests 2>&1 | tail -5")
+    edit = hook("Edit", file_path="app.py", old_string="a", new_string="b")
+    *ours, floor = medians(shell, edit, timer(IMPORT_JSON, project.root), runs=31)
+    yield Figure("`hook pre-tool`, a command", ours[0], "`import json`", floor, 3)
+    yield Figure("`hook pre-tool`, an edit", ours[1], "`import json`", floor, 3)
+    large = [hook("Bash", command=(piece * 10**7)[: 10**7]) for piece in ("a", "git push;", "'é ")]
+    large.append(hook("Write", file_path="app.py", content="x = 1\n" * (10**7 // 6)))
+    yield Figure("`hook pre-tool`, 10 MB: the worst of four", max(medians(*large, runs=3)), most=1)
 
 
 def _verify(project):

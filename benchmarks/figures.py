@@ -17,6 +17,7 @@ class Figure:
     most: float | None = None
     """The target: a ratio where there is something beside it, else in `unit`."""
     unit: str = "s"
+    aside: str = ""
 
     def __str__(self):
         def amount(value):
@@ -31,11 +32,12 @@ class Figure:
             target = "" if self.most is None else f"≤ {self.most:g}×"
             measured = self.ours / self.theirs
             cells = [amount(self.ours), f"{self.beside}: {amount(self.theirs)}", f"{measured:.2f}×"]
+        cells[0] += self.aside
         missed = " **missed**" if self.most is not None and measured > self.most else ""
         return f"| {self.what} | {' | '.join(cells)} | {target}{missed} |"
 
 
-def run_once(command, cwd, stdin=b""):
+def run_once(command, cwd, stdin=b"", codes=(0, 1)):
     """Seconds and peak megabytes. A run that could not do its work is no measurement."""
     with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as errors:
         given.write(stdin)
@@ -48,7 +50,7 @@ def run_once(command, cwd, stdin=b""):
         seconds = time.perf_counter() - started
         process.returncode = os.waitstatus_to_exitcode(status)
         errors.seek(0)
-        assert process.returncode in (0, 1), (command, errors.read()[-500:])
+        assert process.returncode in codes, (command, errors.read()[-500:])
     return seconds, usage.ru_maxrss / 1024
 
 

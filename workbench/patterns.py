@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from workbench.errors import BadInput
 
 if TYPE_CHECKING:
     import regex
+    from pathspec import PathSpec
 
 SECONDS_PER_SEARCH = 2.0
 
@@ -37,10 +38,20 @@ def matching_lines(pattern: str, text: str) -> Iterator[tuple[int, str]]:
 
 def glob_matcher(globs: Iterable[str]) -> Callable[[str], bool]:
     """Match paths as .gitignore lines do."""
+    return _path_spec(globs).match_file
+
+
+def glob_expressions(globs: Iterable[str]) -> list[tuple[str, bool]]:
+    """The same as regular expressions, each with whether it includes or excludes."""
+    patterns = _path_spec(globs).patterns
+    return [(each.regex.pattern, each.include) for each in patterns if each.include is not None]
+
+
+def _path_spec(globs: Iterable[str]) -> "PathSpec[Any]":
     from pathspec import PathSpec
 
     lines = [glob[1:] if glob.startswith("./") else glob for glob in globs]
     try:
-        return PathSpec.from_lines("gitignore", lines).match_file
+        return PathSpec.from_lines("gitignore", lines)
     except ValueError as error:
         raise BadInput(f"{error}. Write the glob as a .gitignore line.") from error

@@ -4,7 +4,13 @@ import os
 import sys
 from pathlib import Path
 
-_KEPT = ("TMPDIR", "LD_LIBRARY_PATH", "WORKBENCH_TEST_CLAUDE", "PYTEST_CURRENT_TEST")
+_KEPT = (
+    "TMPDIR",
+    "LD_LIBRARY_PATH",
+    "WORKBENCH_TEST_CLAUDE",
+    "WORKBENCH_TEST_SARIF_SCHEMA",
+    "PYTEST_CURRENT_TEST",
+)
 
 
 def scratch_environment(home):

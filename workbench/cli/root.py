@@ -54,6 +54,13 @@ COMMANDS = {
     "Judge": {
         "judge": ("judge", "Compare candidates, and test the judge against your own labels."),
     },
+    "Agents and CI": {
+        "install": ("hooks", "Put the hooks into Claude Code or git, or the steps into AGENTS.md."),
+        "hook": ("hooks", "Answer one event of a coding agent, or of git."),
+        "doctor": ("hooks", "Check git, the settings, the reviewers and the hooks."),
+        "ci": ("ci", "Re-run a branch's frozen checks, under the base branch's gate."),
+        "report": ("ci", "Print a plan's evidence as Markdown, HTML, SARIF or JUnit."),
+    },
     "Several plans": {
         "status": ("status", "Show a plan's stages and its next step."),
         "list": ("plans", "List the repository's plans."),

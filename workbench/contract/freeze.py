@@ -4,7 +4,7 @@ import re
 
 from workbench.contract.drift import find_drift
 from workbench.contract.falsify import current_falsification
-from workbench.contract.plans import orphaned_plans
+from workbench.contract.plans import forget_choice, orphaned_plans
 from workbench.contract.workspace import Workspace, contract_hash, read_state
 from workbench.errors import Refused
 from workbench.patterns import glob_matcher
@@ -29,6 +29,7 @@ def freeze(work: Workspace, reason: str = "") -> Frozen:
         return frozen
     frozen.text = work.store_plan()
     work.record(frozen)
+    forget_choice(work)
     return frozen
 
 

@@ -62,6 +62,15 @@ def active_plans(repo: Repository) -> list[Workspace]:
     return [work for work in active if work.path == _chosen(repo)] or active
 
 
+def plan_at_hand(repo: Repository) -> Workspace | None:
+    """The one plan that hooks mean: the one chosen here, else the active one frozen last."""
+    if (chosen := _chosen(repo)) and (repo.root / chosen).exists():
+        work = Workspace(repo, chosen)
+        if not (work.state.closed or has_landed(work)):
+            return work
+    return max(active_plans(repo), key=lambda work: work.state.frozen_at, default=None)
+
+
 def start_of_work(repo: Repository) -> str:
     """The active plan's base; without one, where this branch left the target."""
     if active := active_plans(repo):
@@ -96,6 +105,12 @@ def use(work: Workspace) -> None:
     if work.state.closed:
         raise BadInput(f"{work.path} is closed. Reopen it with `workbench freeze --reason TEXT`.")
     write_atomically(_choice_file(work.repo), work.plan.path.encode())
+
+
+def forget_choice(work: Workspace) -> None:
+    """A plan that was chosen earlier must not get in the way of one that is frozen now."""
+    if _chosen(work.repo) not in (None, work.path):
+        _choice_file(work.repo).unlink()
 
 
 def close(work: Workspace, reason: str = "") -> None:

@@ -13,7 +13,7 @@ from workbench.store.base import diff_base
 from workbench.store.config import repository_config
 from workbench.store.events import AnyEvent, Contract
 from workbench.store.ledger import Ledger
-from workbench.store.log import Damage
+from workbench.store.log import FORMAT_VERSION, Damage, Entry
 from workbench.store.repository import HOME, Repository
 from workbench.store.state import State, fold
 from workbench.store.working_tree import (
@@ -164,6 +164,14 @@ class Workspace:
     @property
     def damage(self) -> list[Damage]:
         return [each for each in self.ledger.damage if each.key not in self.state.accepted_damage]
+
+
+class Rehearsal(Workspace):
+    """What it records counts for this process only."""
+
+    def record(self, event: AnyEvent) -> None:
+        self.ledger.chain.append(("", Entry(FORMAT_VERSION, None, 0, self.repo.branch, event)))
+        self.state = read_state(self.ledger)
 
 
 def _is_slice(name: str, wanted: str) -> bool:

@@ -1,12 +1,13 @@
 """Read a gate file."""
 
+import math
 import re
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
 from workbench.errors import BadInput
-from workbench.store.events import Axis, Severity, read_severity
+from workbench.store.events import SEVERITIES, Axis, Severity, read_severity
 from workbench.store.files import parse_yaml, split_front_matter
 from workbench.text import canonical
 
@@ -57,3 +58,19 @@ def _limits(written: dict[str, int | None], name: str) -> Limits:
             raise BadInput(f"{name}: '{word}' is not a severity. Write critical, major or minor.")
         limits[severity] = limit
     return limits
+
+
+def loosens(new: Gate, old: Gate) -> bool:
+    """Whether anything that `old` blocks could pass `new`."""
+
+    def most(gate: Gate, severity: Severity, axes: tuple[Axis, ...]) -> float:
+        own = [gate.axes[axis][severity] for axis in axes if severity in gate.axes.get(axis, {})]
+        limits = own + [gate.max.get(severity)] * (len(own) < len(axes))
+        return sum(math.inf if limit is None else limit for limit in limits)
+
+    groups: list[tuple[Axis, ...]] = [("spec",), ("standards",), ("spec", "standards")]
+    return (
+        new.model_reviewers < old.model_reviewers
+        or (old.policies, new.policies) == ("enforced", "advisory")
+        or any(most(new, s, axes) > most(old, s, axes) for s in SEVERITIES for axes in groups)
+    )

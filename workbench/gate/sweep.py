@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
 
 from msgspec import Struct
 
@@ -11,11 +10,10 @@ from workbench.rules.elevated import declared_at, matcher, may_declare
 from workbench.store.base import target_refs
 from workbench.store.config import repository_config
 from workbench.store.events import AnyEvent, Moved, Patch, Revealed
-from workbench.store.exports import is_export
 from workbench.store.ledger import Ledger, events_at, plan_of, recorded_plans
 from workbench.store.patch import patch_identity
-from workbench.store.repository import HOME, Repository, run_git
-from workbench.store.working_tree import parse_changes
+from workbench.store.repository import HOME, Repository
+from workbench.store.working_tree import is_stored_export, parse_changes
 
 LONGEST_SERIES = 100
 """The most commits in which one signed change may land."""
@@ -164,7 +162,7 @@ def _series_matching(
                 for p in changed - wanted
                 if p not in receipt.plans and not p.startswith(f"{HOME}/")
             ]
-            if wanted <= changed and all(_is_report(repo, net[path]) for path in rest):
+            if wanted <= changed and all(is_stored_export(repo, net[path][1]) for path in rest):
                 left_out = [HOME, *receipt.plans, *rest]
                 if (
                     patch_identity(repo, history[start].parent, history[end].commit, left_out)
@@ -173,12 +171,6 @@ def _series_matching(
                     matches.append(range(start, end + 1))
                     break
     return matches
-
-
-@cache
-def _is_report(repo: Repository, change: tuple[str, str]) -> bool:
-    mode, _, blob = change[1].partition(" ")
-    return mode.startswith("100") and is_export(run_git(repo.root, "cat-file", "blob", blob))
 
 
 def _describe(repo: Repository, landing: _Landing, paths: list[str], by: str | None) -> Crossing:

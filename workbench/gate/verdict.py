@@ -18,6 +18,7 @@ from workbench.store.events import SEVERITIES, Finding, Revealed, Scope
 from workbench.store.files import read_text
 from workbench.store.gate_file import find_gate, gate_hash
 from workbench.store.state import Round
+from workbench.store.working_tree import changes_between, is_stored_export, tree_without
 from workbench.text import counted, listed
 
 
@@ -105,6 +106,17 @@ def valid_receipt(work: Workspace) -> Revealed | None:
     now = (work.tree, frozen.hash, gate_hash(work.repo, work.config))
     same = (receipt.tree, receipt.contract, receipt.gate) == now
     return receipt if same and judge(work).verdict == "pass" else None
+
+
+def has_receipt(work: Workspace, commit: str) -> bool:
+    """Whether a commit holds just the code that passed, whatever has been edited since."""
+    receipt, frozen, repo = work.state.revealed, work.state.frozen, work.repo
+    if not (receipt and frozen and (receipt.verdict, receipt.contract) == ("pass", frozen.hash)):
+        return False
+    tree = tree_without(repo, commit, work.own_paths)
+    if repo.ask("cat-file", "-e", receipt.tree) is None:
+        return False
+    return all(is_stored_export(repo, c.after) for c in changes_between(repo, receipt.tree, tree))
 
 
 def _acceptance_rule(work: Workspace) -> Rule:

@@ -86,6 +86,17 @@ def same_model(one: str, other: str) -> bool:
     return short == long or (len(short) == 1 and short[0] == long[0])
 
 
+def missing_for(model: Model) -> str:
+    """What this back end plainly lacks here, as far as can be told without contacting it."""
+    if model.provider == "anthropic" and not _has_key():
+        return "no credential is in the environment. Set ANTHROPIC_API_KEY."
+    if model.provider == "claude-cli" and not shutil.which("claude"):
+        return "`claude` is not on the PATH. Install Claude Code, and sign in."
+    if model.provider == "openai" and not {"OPENAI_BASE_URL", "OPENAI_API_KEY"} & {*os.environ}:
+        return "it is not set up. Set OPENAI_BASE_URL or OPENAI_API_KEY."
+    return ""
+
+
 def connect(model: Model, config: UserConfig) -> Backend:
     """Each SDK takes over a second to import, so only the chosen one is."""
     price = price_of(model.name, config)

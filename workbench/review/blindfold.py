@@ -58,7 +58,7 @@ class Blindfold:
     def hides_path(self, path: str) -> bool:
         folders = path.split("/")
         return bool(
-            HOME in folders
+            (HOME in folders and path not in self._plans)
             or ".git" in folders
             or self.is_gate(path)
             or _CREDENTIAL_FILE.search(path)

@@ -46,7 +46,7 @@ def _end_of_own_work(repo: Repository, frozen_at: str, shared: str, on_target: b
     start = shared if on_target else history.rpartition("\n")[2]
     if not (start and repo.is_ancestor(frozen_at, start) and repo.is_ancestor(start, shared)):
         return frozen_at
-    me = repo.git("var", "GIT_AUTHOR_IDENT").partition("<")[2].partition(">")[0]
+    me = (repo.ask("var", "GIT_AUTHOR_IDENT") or "").partition("<")[2].partition(">")[0]
     mine = repo.git("rev-list", "-1", "-F", f"--author=<{me}>", f"{frozen_at}..{start}")
     return mine or frozen_at
 

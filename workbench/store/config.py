@@ -15,6 +15,21 @@ T = TypeVar("T")
 CONFIG = f"{HOME}/config.yaml"
 
 
+Filled = Annotated[str, Meta(min_length=1)]
+
+
+class GuardSetting(Struct, forbid_unknown_fields=True):
+    """Something that an agent may not do."""
+
+    reason: Filled
+    blocks: Filled
+    allows: Filled
+    path: str = ""
+    command: str = ""
+    reads: bool = False
+    window: str = ""
+
+
 class RepositoryConfig(Struct, forbid_unknown_fields=True):
     gate: str | None = None
     target: str | None = None
@@ -22,6 +37,7 @@ class RepositoryConfig(Struct, forbid_unknown_fields=True):
     setup: str | None = None
     """Prepares a temporary worktree. Like a check, it runs only once approved."""
     elevated: list[str] = []
+    guards: list[GuardSetting] = []
 
 
 class Strategy(Struct, forbid_unknown_fields=True, omit_defaults=True):
@@ -44,6 +60,7 @@ class UserConfig(Struct, forbid_unknown_fields=True):
     prices: dict[str, tuple[float, float, float]] = {}
     """Dollars per million input, output and cache-read tokens, by model."""
     strategies: dict[str, Strategy] = {}
+    guards: list[GuardSetting] = []
     theme: Literal["dark", "light"] = "dark"
     keys: dict[str, str] = {}
 

@@ -8,7 +8,9 @@ import stat
 TEXT_MARKER = "<!-- workbench export -->"
 JSON_MARKER = "workbench_export"
 HEAD_BYTES = 200
-_MARKED = re.compile(rb'\s*(?:<!-- workbench export -->|\{\s*"workbench_export"\s*:)')
+_MARKED = re.compile(
+    rb'\s*(?:<!-- workbench export -->|\{\s*(?:"properties"\s*:\s*\{\s*)?"workbench_export"\s*:)'
+)
 
 
 def is_export(content: bytes) -> bool:

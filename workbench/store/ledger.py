@@ -6,6 +6,7 @@ from urllib.parse import quote
 from workbench.store.events import AnyEvent
 from workbench.store.log import LineReader, Log, lines_in
 from workbench.store.repository import HOME, GitError, Repository, run_git
+from workbench.store.secrets import redact_event
 
 SUFFIX = ".jsonl"
 
@@ -50,7 +51,7 @@ class Ledger(Log[AnyEvent]):
 
     def append(self, event: AnyEvent) -> None:
         self.repo.prepare_home()
-        self.extend([event], self.repo.branch)
+        self.extend([redact_event(event)], self.repo.branch)
 
     def recover_from_history(self) -> None:
         """A ledger that was committed and then deleted still binds."""

@@ -4,9 +4,14 @@ import os
 import re
 from functools import cache
 
+from msgspec.structs import replace
+
+from workbench.store.events import AnyEvent, Noted
+
 _SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASSW|CREDENTIAL|_DSN$", re.I)
 _PASSWORD_IN_URL = re.compile(r"://[^/:@\s]*:([^/@\s]+)@")
 _SHORTEST = 8
+_FREE_TEXT = ("text", "quote", "suggestion", "reason", "note", "instead")
 
 
 @cache
@@ -22,3 +27,15 @@ def redact(text: str) -> str:
     for secret, label in _secrets():
         text = text.replace(secret, label)
     return text
+
+
+def redact_event(event: AnyEvent) -> AnyEvent:
+    """What a person typed or selected. Outputs and findings are redacted where they are made."""
+    changes: dict[str, object] = {
+        name: redact(value)
+        for name in _FREE_TEXT
+        if isinstance(value := getattr(event, name, None), str)
+    }
+    if isinstance(event, Noted):
+        changes["context"] = tuple(map(redact, event.context))
+    return replace(event, **changes)

@@ -45,6 +45,7 @@ class State(Struct):
     guards: dict[str, str] = {}
     freezes: list[ev.Frozen] = []
     branch: str = ""
+    frozen_at: int = 0
     pinned: dict[str, str] = {}
     weak: set[str] = set()
     retests: dict[str, ev.Outcome | None] = {}
@@ -99,6 +100,7 @@ def _apply_to_contract(state: State, entry: Entry[ev.AnyEvent]) -> None:
                 state.unaccepted.append("the plan was frozen twice, on branches that were merged")
             state.freezes.append(event)
             state.branch, state.closed, state.pinned = entry.branch, False, {}
+            state.frozen_at = entry.at
             state.unaccepted += event.loosened
             state.gates_seen.add(event.gate)
             state.weak.update(event.weak)

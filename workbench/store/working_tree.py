@@ -6,6 +6,7 @@ import shutil
 import stat
 import tempfile
 from collections.abc import Collection, Mapping
+from functools import cache
 from pathlib import Path
 
 from msgspec import Struct
@@ -152,6 +153,12 @@ def _not_code(repo: Repository, changes: list[Change], artifacts: Mapping[str, s
         or (change.status == "A" and change.path.endswith(".pyc") and "__pycache__/" in change.path)
         or _is_our_output(repo.root / change.path, printed_to)
     ]
+
+
+@cache
+def is_stored_export(repo: Repository, mode_and_blob: str) -> bool:
+    mode, _, blob = mode_and_blob.partition(" ")
+    return mode.startswith("100") and is_export(run_git(repo.root, "cat-file", "blob", blob))
 
 
 def _is_our_output(path: Path, printed_to: set[tuple[int, int]]) -> bool:

@@ -1,0 +1,71 @@
+import json
+import os
+from pathlib import Path
+from xml.etree import ElementTree
+
+import jsonschema
+import pytest
+from markdown_it import MarkdownIt
+
+from tests.support.project import GREETS
+from tests.support.server import submit
+
+FORMATS = ("md", "html", "sarif", "junit")
+HOSTILE = "<script>alert(1)</script> ![x](http://x.invalid) @team | \x1b[2J {0}"
+
+
+@pytest.fixture
+def reviewed(project, server):
+    project.write(".workbench/GATE.md", "---\nmax: {minor: 77}\n---\nMARKER\n")
+    project.freeze(GREETS, ("AC-2", f"It is <b>shown</b> {os.environ['ANTHROPIC_API_KEY']}"))
+    project.edit("plan.md", "by name", "by first name")
+    project.run("falsify")
+    project.run("freeze", "--reason", "Clearer wording")
+    project.write("plan.md", project.read("plan.md") + "\n## Auto-decided\n\n- Use English.\n")
+    project.implement()
+    server.script = lambda seen: submit(seen, {"claim": HOSTILE, "quote": "def greet"})
+    return project
+
+
+def reports(project):
+    return {form: project.run("report", "--format", form).out for form in FORMATS}
+
+
+def test_the_gate_shows_only_once_the_review_is_complete(reviewed):
+    for text in reports(reviewed).values():
+        assert "MARKER" not in text and "at most 77" not in text
+    reviewed.run("review")
+    found = reports(reviewed)
+    assert "at most 77" in found["md"] and "MARKER" in found["html"]
+    for fact in ("Clearer wording", "Use English", "AC-1", "claude-opus"):
+        assert fact in found["md"] and fact in found["html"]
+
+
+def test_foreign_text_stays_text_and_a_saved_report_is_recognised(reviewed, server):
+    reviewed.run("review")
+    tree = reviewed.work().tree
+    for form, text in (found := reports(reviewed)).items():
+        assert "\x1b" not in text and os.environ["ANTHROPIC_API_KEY"] not in text
+        reviewed.write(f"saved-{form}.txt", text)
+    assert reviewed.work().tree == tree
+    for page in (found["html"], MarkdownIt().enable("table").render(found["md"])):
+        assert "&lt;script&gt;" in page
+        assert not any(tag in page for tag in ("<script", "<img", "<b>", "<a "))
+    suite = ElementTree.fromstring(found["junit"])[0]
+    assert [len(case) for case in suite] == [0, 1, 1]
+    results = json.loads(found["sarif"])["runs"][0]["results"]
+    assert [(each["ruleId"], each["level"]) for each in results] == [
+        ("contract", "error"),
+        ("spec", "error"),
+    ]
+
+
+def test_the_sarif_fits_its_schema(reviewed):
+    if not (schema := os.environ.get("WORKBENCH_TEST_SARIF_SCHEMA")):
+        pytest.skip("set WORKBENCH_TEST_SARIF_SCHEMA to the file of the SARIF 2.1.0 schema")
+    [finding] = reviewed.run("review", "--json").json["findings"]
+    reviewed.run("note", "On the whole plan")
+    reviewed.run("dismiss", finding["id"], "--reason", "Not so")
+    sarif = reviewed.run("report", "--format", "sarif").json
+    jsonschema.validate(sarif, json.loads(Path(schema).read_text()))
+    assert len(sarif["runs"][0]["results"]) == 3

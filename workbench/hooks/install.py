@@ -1,0 +1,113 @@
+"""The edits that put our hooks in place, and take them out again."""
+
+import json
+import os
+import re
+import shlex
+import shutil
+import sys
+from pathlib import Path
+
+from msgspec import Struct
+
+from workbench.blocks import with_block, without_block
+from workbench.bundled import bundled
+from workbench.errors import BadInput
+from workbench.hooks.claude import EVENTS, Json, hook_settings
+from workbench.store.files import read_text, split_front_matter, write_atomically
+from workbench.store.repository import Repository
+
+_OURS = re.compile(rf"workbench'? hook (?:{'|'.join(EVENTS)})\b")
+_PRE_PUSH_MARK = "# Written by `workbench install git`."
+
+
+class Edit(Struct):
+    path: Path
+    old: str
+    new: str
+    """Empty for no file at all."""
+
+    def apply(self) -> None:
+        if not self.new:
+            self.path.unlink(missing_ok=True)
+            return
+        write_atomically(self.path, self.new.encode())
+        if self.new.startswith("#!"):
+            self.path.chmod(0o755)
+
+
+def _current(path: Path) -> str:
+    return read_text(path, str(path)) if path.exists() else ""
+
+
+def _program() -> str:
+    """A bare name works for everyone who shares the file, but only if it is on the PATH."""
+    return (
+        "workbench"
+        if shutil.which("workbench")
+        else f"{shlex.quote(sys.executable)} -P -m workbench"
+    )
+
+
+def claude_settings(repo: Repository | None, scope: str) -> Path:
+    if repo is None or scope == "user":
+        return Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude", "settings.json")
+    name = "settings.local.json" if scope == "local" else "settings.json"
+    return repo.root / repo.relative(repo.root / ".claude" / name)
+
+
+def is_installed(path: Path) -> bool:
+    return bool(_OURS.search(_current(path)))
+
+
+def for_claude(path: Path, undo: bool) -> Edit:
+    old = _current(path)
+    try:
+        before = json.loads(old.removeprefix("\ufeff").strip() or "{}")
+        hooks = {event: _without_ours(groups) for event, groups in before.get("hooks", {}).items()}
+    except (ValueError, AttributeError, TypeError) as error:
+        raise BadInput(
+            f"{path} is not valid settings ({error}). Mend it; nothing was changed."
+        ) from error
+    for event, groups in ({} if undo else hook_settings(_program())).items():
+        hooks[event] = [*hooks.get(event, []), *groups]
+    untouched = before.get("hooks", {})
+    after = before | {"hooks": {e: g for e, g in hooks.items() if g or untouched.get(e) == []}}
+    if not after["hooks"]:
+        del after["hooks"]
+    if after == before or (undo and not _OURS.search(old)):
+        return Edit(path, old, old)
+    indent = re.search(r"\n([ \t]+)", old)
+    text = json.dumps(after, indent=indent[1] if indent else 2, ensure_ascii=False) + "\n"
+    return Edit(path, old, text if after else "")
+
+
+def _without_ours(groups: list[Json]) -> list[Json]:
+    kept = []
+    for group in groups:
+        theirs = [
+            hook for hook in group.get("hooks", []) if not _OURS.search(hook.get("command", ""))
+        ]
+        if theirs == group.get("hooks", []):
+            kept.append(group)
+        elif theirs:
+            kept.append(group | {"hooks": theirs})
+    return kept
+
+
+def for_agents(repo: Repository, undo: bool) -> Edit:
+    path = repo.root / repo.relative(repo.root / "AGENTS.md")
+    old, skill = _current(path), (bundled("plugin") / "skills/contract/SKILL.md").read_text()
+    steps = re.sub(r"(?m)^#", "##", skill[split_front_matter(skill)[1] :])
+    return Edit(path, old, without_block(old, "steps") if undo else with_block(old, "steps", steps))
+
+
+def for_git(repo: Repository, undo: bool) -> Edit:
+    # Our own calls to git switch hooks off, so the setting is the first answer, if there are two.
+    configured = repo.git("config", "--type=path", "--get-all", "core.hooksPath").split("\n")[:-1]
+    folder = repo.root / configured[-1] if configured else repo.private.parent / "hooks"
+    old = _current(path := folder / "pre-push")
+    command = f"{_program()} hook pre-push"
+    if old and _PRE_PUSH_MARK not in old:
+        raise BadInput(f"{path} is someone else's hook. Add or remove `{command}` there yourself.")
+    return Edit(path, old, "" if undo else f"#!/bin/sh\n{_PRE_PUSH_MARK}\nexec {command}\n")
