@@ -1,10 +1,9 @@
 """A figure beside its peer or floor, and ways to take one."""
 
-import os
 import statistics
 import subprocess
+import sys
 import tempfile
-import time
 from dataclasses import dataclass
 
 
@@ -37,21 +36,27 @@ class Figure:
         return f"| {self.what} | {' | '.join(cells)} | {target}{missed} |"
 
 
-def run_once(command, cwd, stdin=b"", codes=(0, 1)):
+# A child inherits its parent's peak memory, so a small process has to do the measuring.
+_MEASURE = """\
+import os, sys, time
+started = time.perf_counter()
+quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
+child = os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ, file_actions=quiet)
+_, status, usage = os.wait4(child, 0)
+print(time.perf_counter() - started, usage.ru_maxrss / 1024, os.waitstatus_to_exitcode(status))
+"""
+
+
+def run_once(command, cwd, stdin=b""):
     """Seconds and peak megabytes. A run that could not do its work is no measurement."""
-    with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as errors:
+    with tempfile.TemporaryFile() as given:
         given.write(stdin)
         given.seek(0)
-        started = time.perf_counter()
-        process = subprocess.Popen(
-            command, cwd=cwd, stdin=given, stdout=subprocess.DEVNULL, stderr=errors
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - started
-        process.returncode = os.waitstatus_to_exitcode(status)
-        errors.seek(0)
-        assert process.returncode in codes, (command, errors.read()[-500:])
-    return seconds, usage.ru_maxrss / 1024
+        measuring = [sys.executable, "-S", "-c", _MEASURE, *command]
+        done = subprocess.run(measuring, cwd=cwd, stdin=given, capture_output=True)
+    seconds, megabytes, code = map(float, done.stdout.split())
+    assert code in (0, 1), (command, done.stderr[-500:])
+    return seconds, megabytes
 
 
 def medians(*measures, runs=9):

@@ -1,25 +1,35 @@
 """Regular expressions and globs that users or models wrote. None of them can hang."""
 
+import math
+import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from workbench.errors import BadInput
+from workbench.text import shorten
 
 if TYPE_CHECKING:
     import regex
     from pathspec import PathSpec
 
 SECONDS_PER_SEARCH = 2.0
+_MOST_REPEATS = 100_000
+_REPEAT = re.compile(r"(\)?)\{([0-9]+)")
 
 
 @cache
 def compile_pattern(pattern: str) -> "regex.Pattern[str]":
     import regex
 
+    # The engine writes a counted repeat out in full, so a short pattern could fill the memory.
+    repeats = [(group, float(count)) for group, count in _REPEAT.findall(pattern)]
+    nested = math.prod(max(count, 1) for group, count in repeats if group)
+    if nested * max([1, *(count for group, count in repeats if not group)]) > _MOST_REPEATS:
+        raise BadInput(f"/{shorten(pattern, 80)}/ repeats more than {_MOST_REPEATS:,} times")
     try:
         return regex.compile(pattern, regex.MULTILINE)
-    except (regex.error, RecursionError) as error:
+    except (regex.error, RecursionError, ValueError) as error:
         raise BadInput(f"/{pattern}/ is not a regular expression: {error}") from error
 
 

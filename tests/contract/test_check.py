@@ -45,6 +45,14 @@ def test_awkward_checks_neither_hang_nor_crash(project):
     assert sum(f.stat().st_size for f in project.root.glob(".workbench/**/*.json*")) < 30_000_000
 
 
+def test_a_gigabyte_of_output_takes_little_memory(project):
+    project.write(
+        "plan.md", table(("AC-1", "It ends", "yes | head -c 1000000000; echo end", "end"))
+    )
+    limited = ["bash", "-c", 'ulimit -d 400000 && exec "$@"', "bash", *COMMAND, "verify", "--yes"]
+    assert subprocess.run(limited, cwd=project.root, capture_output=True).returncode == 0
+
+
 def test_checks_run_in_order_unless_told_otherwise(project):
     meet = "touch ../{0}; for i in $(seq 40); do test -e ../{1} && exit 0; sleep 0.05; done; exit 1"
     project.write(

@@ -72,3 +72,8 @@ def test_hidden_failures_fail_and_ordinary_pipes_keep_their_meaning(project):
 def test_each_form_of_expect(project, command, expect, wanted):
     project.write("plan.md", table(("AC-1", "It holds", command, expect)))
     assert project.run("verify", "--yes", "--json", code=None).by_id("outcome") == {"AC-1": wanted}
+
+
+def test_a_count_of_any_length_is_read():
+    judged = judge_run("make test", 0, f"Ran {'9' * 5000} tests in 1s\n\nOK\n", parse_expect(""))
+    assert judged.outcome == "pass"

@@ -8,6 +8,7 @@ import textual
 
 from tests.support.project import GREETING
 from tests.support.server import submit
+from workbench.errors import BadInput
 from workbench.patterns import compile_pattern
 from workbench.rules.lessons import load_folder
 from workbench.rules.scan import lines_matching
@@ -120,3 +121,9 @@ def test_a_confirmed_finding_becomes_a_lesson_on_a_branch(built, server):
     built.write("other.py", "def bye(name):\n    return 'bye '+name\n")
     assert found(built, "app.py", "other.py") == [("none-crashes-it", "other.py", 2)]
     built.run("lessons", "check")
+
+
+@pytest.mark.parametrize("pattern", ["(?:(?:ab{1000}){1000}){1000}", "a{" + "9" * 5000 + "}"])
+def test_a_pattern_that_would_fill_the_memory_is_refused(pattern):
+    with pytest.raises(BadInput, match="repeats more than"):
+        compile_pattern(pattern)

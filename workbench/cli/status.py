@@ -57,7 +57,7 @@ def status(plan: Path | None = None, as_json: bool = False) -> None:
             ("! ", "warn"),
             f"{counted(len(waiting), 'auto-decided choice')} to see: workbench decide",
         )
-    if restored := work.ledger.restored:
+    if restored := work.ledger.tip.restored:
         say(
             ("! ", "warn"),
             f"{counted(restored, 'event')} missing from the ledger came from its journal.",

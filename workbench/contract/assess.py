@@ -87,13 +87,13 @@ def _assess_check(
     work: Workspace, criterion: Criterion, outputs: Callable[[str], dict[str, str]]
 ) -> Assessed:
     runs = [r for r in work.state.runs.get(criterion.id, []) if r.result.check == criterion.check]
-    verified = [run for run in runs if run.ran.step == "verify"]
+    verified = [run for run in runs if run.step == "verify"]
     if not verified:
         claimed = "claimed, but " if criterion.claim else ""
         return Assessed(criterion, "unverified", f"{claimed}never verified")
-    if not any(run.ran.tree == work.tree for run in verified):
+    if not any(run.tree == work.tree for run in verified):
         return Assessed(criterion, "stale", "the code changed after the run", verified[-1])
-    current = [run for run in runs if run.ran.tree == work.tree]
+    current = [run for run in runs if run.tree == work.tree]
     verdict, why = _against_claim(criterion, current[-1], outputs)
     flaky = {"pass", "fail"} <= {run.result.outcome for run in current}
     return Assessed(criterion, verdict, why, current[-1], flaky)
@@ -115,7 +115,7 @@ def _against_claim(
         return "unverified", "the claim gives no `command` → `output line`"
     command, line = quoted
     if line != result.quoted and not holds_quote(result.line, line) and not _is_exit(line, run):
-        output = outputs(run.ran.run).get(criterion.id)
+        output = outputs(run.name).get(criterion.id)
         if output is None:
             return "unverified", "this run's output is not on this machine; verify again"
         if not holds_quote(output, line):

@@ -111,7 +111,7 @@ def _is_weaker(before: Term, after: Term) -> bool:
         return True
     counts = [re.fullmatch(r"(\d+)( \w+)", expect.text) for expect in (old, new)]
     if counts[0] and counts[1] and counts[0][2] == counts[1][2]:
-        return "pass" in counts[0][2] and int(counts[1][1]) < int(counts[0][1])
+        return "pass" in counts[0][2] and float(counts[1][1]) < float(counts[0][1])
     if new.text:
         return line_holding(new.text, old.text) is not None
     return bool(new.pattern and old.text) and new.find_in(old.text) is not None

@@ -5,7 +5,7 @@ import re
 from workbench.contract.drift import find_drift
 from workbench.contract.falsify import current_falsification
 from workbench.contract.plans import forget_choice, orphaned_plans
-from workbench.contract.workspace import Workspace, contract_hash, read_state
+from workbench.contract.workspace import Workspace, contract_hash
 from workbench.errors import Refused
 from workbench.patterns import glob_matcher
 from workbench.store.events import Frozen, Ran
@@ -20,7 +20,6 @@ def freeze(work: Workspace, reason: str = "") -> Frozen:
     work.require_contract()
     if work.state.frozen is None:
         work.ledger.recover_from_history()
-        work.state = read_state(work.ledger)
     if (frozen := work.state.frozen) is None:
         frozen = _first_freeze(work)
     elif find_drift(work) or work.state.closed:
@@ -88,11 +87,7 @@ def _refreeze(work: Workspace, previous: Frozen, reason: str) -> Frozen:
     old_terms = {term.id: term for term in previous.contract.terms}
     new = [c for c in work.checked if c.kind == "change" and old_terms.get(c.id) != c.term]
     outcomes = {
-        c.id: {
-            run.result.outcome
-            for run in work.state.runs.get(c.id, [])
-            if run.result.check == c.check
-        }
+        c.id: work.state.outcomes.get(c.check, set())
         | {result.outcome for result in (ran.results if ran else []) if result.id == c.id}
         for c in new
     }

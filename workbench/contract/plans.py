@@ -9,7 +9,7 @@ from workbench.store.base import target_refs
 from workbench.store.config import repository_config
 from workbench.store.events import Closed, Moved
 from workbench.store.files import write_atomically
-from workbench.store.ledger import Ledger, recorded_plans
+from workbench.store.ledger import recorded_plans
 from workbench.store.repository import Repository, containing
 from workbench.text import listed
 
@@ -18,13 +18,13 @@ def open_plan(path: Path | None) -> Workspace:
     """The plan at `path`, or the active plan of the repository that we are in."""
     if path is None:
         repo = Repository(Path.cwd())
-        return Workspace(repo, default_plan(repo))
+        return default_plan(repo)
     repo = containing(path)
     return Workspace(repo, repo.relative(path))
 
 
 def is_open(work: Workspace) -> bool:
-    return bool(work.ledger.chain) and not work.state.closed and not has_landed(work)
+    return bool(work.state.events) and not work.state.closed and not has_landed(work)
 
 
 def is_active(work: Workspace) -> bool:
@@ -41,11 +41,11 @@ def has_landed(work: Workspace) -> bool:
     passed = receipt is not None and (receipt.verdict, receipt.scope) == ("pass", "code")
     targets = target_refs(work.repo, work.config.target)
     on_target = work.state.branch in targets
-    proof = receipt if on_target else work.state.frozen
     if on_target and not passed:
         return False
-    key = next(key for key, entry in work.ledger.chain if entry.event is proof)
-    return any(key in (work.repo.ask("show", f"{ref}:{work.ledger.name}") or "") for ref in targets)
+    search = ("grep", "-qF", work.state.keys["Revealed" if on_target else "Frozen"])
+    ledger = f":(literal){work.ledger.name}"
+    return any(work.repo.ask(*search, ref, "--", ledger) is not None for ref in targets)
 
 
 def recorded(repo: Repository) -> list[Workspace]:
@@ -64,11 +64,9 @@ def active_plans(repo: Repository) -> list[Workspace]:
 
 def plan_at_hand(repo: Repository) -> Workspace | None:
     """The one plan that hooks mean: the one chosen here, else the active one frozen last."""
-    if (chosen := _chosen(repo)) and (repo.root / chosen).exists():
-        work = Workspace(repo, chosen)
-        if not (work.state.closed or has_landed(work)):
-            return work
-    return max(active_plans(repo), key=lambda work: work.state.frozen_at, default=None)
+    return _chosen_and_open(repo) or max(
+        active_plans(repo), key=lambda work: work.state.frozen_at, default=None
+    )
 
 
 def start_of_work(repo: Repository) -> str:
@@ -80,19 +78,19 @@ def start_of_work(repo: Repository) -> str:
     return fork or repo.head or repo.empty_tree
 
 
-def default_plan(repo: Repository) -> str:
+def default_plan(repo: Repository) -> Workspace:
+    if work := _chosen_and_open(repo):
+        return work
+    known = active_plans(repo) or [
+        work for work in recorded(repo) if is_open(work) and (repo.root / work.path).exists()
+    ]
+    if len(known) == 1:
+        return known[0]
     from workbench.plan.discover import find_plans
 
-    chosen = _chosen(repo)
-    if chosen and not ((work := Workspace(repo, chosen)).state.closed or has_landed(work)):
-        return chosen
-    candidates = (
-        [work.path for work in active_plans(repo)]
-        or [w.path for w in recorded(repo) if is_open(w) and (repo.root / w.path).exists()]
-        or find_plans(repo)
-    )
+    candidates = [work.path for work in known] or find_plans(repo)
     if len(candidates) == 1:
-        return candidates[0]
+        return Workspace(repo, candidates[0])
     if not candidates:
         raise BadInput("No plan found. Name one, or start one with `workbench new TITLE`.")
     raise BadInput(
@@ -114,7 +112,7 @@ def forget_choice(work: Workspace) -> None:
 
 
 def close(work: Workspace, reason: str = "") -> None:
-    if not work.ledger.chain:
+    if not work.state.events:
         raise BadInput(f"{work.path} has no ledger, so there is nothing to close.")
     work.record(Closed(work.repo.person, reason))
 
@@ -126,15 +124,17 @@ def move(work: Workspace, new: str) -> None:
         state = "exist" if source.exists() else "are missing"
         raise BadInput(f"Both {work.path} and {new} {state}. Exactly one of them must exist.")
     other = Workspace(work.repo, new)
-    if other.state.frozen and other.state.frozen != work.state.frozen:
+    if not (source.exists() or work.state.events) and work.path in other.state.former_paths:
+        return
+    if other.state.frozen and other.state.keys["Frozen"] not in dict(work.ledger.chain):
         raise BadInput(f"{new} has a frozen ledger of its own. Choose another name.")
     if source.exists():
         target.parent.mkdir(parents=True, exist_ok=True)
         source.rename(target)
     work.record(Moved(work.path, new))
-    work.ledger.move_to(Ledger(work.repo, new))
     if _chosen(work.repo) == work.path:
-        use(Workspace(work.repo, new))
+        write_atomically(_choice_file(work.repo), new.encode())
+    work.ledger.move_to(other.ledger)
 
 
 def _choice_file(repo: Repository) -> Path:
@@ -143,3 +143,11 @@ def _choice_file(repo: Repository) -> Path:
 
 def _chosen(repo: Repository) -> str | None:
     return path.read_text() if (path := _choice_file(repo)).exists() else None
+
+
+def _chosen_and_open(repo: Repository) -> Workspace | None:
+    if (chosen := _chosen(repo)) is None:
+        return None
+    work = Workspace(repo, chosen)
+    still_there = work.state.frozen or (repo.root / chosen).exists()
+    return work if still_there and not (work.state.closed or has_landed(work)) else None

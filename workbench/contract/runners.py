@@ -48,7 +48,7 @@ def _unittest_ran_one(output: str) -> str | None:
     marked = re.search(r"^s*\.[.sx]*\n-{70}$| \.\.\. ok$", output, re.M)
     for run in re.finditer(r"^(Ran (\d+) tests? in \S+)\n+OK(?: \((.*)\))?$", output, re.M):
         idle = sum(map(int, re.findall(r"=(\d+)", run[3] or "")))
-        if int(run[2]) > idle or (marked and int(run[2])):
+        if float(run[2]) > idle or (marked and float(run[2])):
             return run[1]
     return None
 
@@ -67,12 +67,12 @@ def _node_ran_one(output: str) -> str | None:
     """Node counts a file with no test in it as one passing test."""
     files = len(re.findall(rf"^(?:ok \d+ - |✔ ){_NODE_FILE}(?: \([\d.]+ms\))?$", output, re.M))
     counts = list(re.finditer(r"^[#ℹ] pass (\d+)$", output, re.M))
-    return counts[-1][0] if sum(int(count[1]) for count in counts) > files else None
+    return counts[-1][0] if sum(float(count[1]) for count in counts) > files else None
 
 
 def _maven_ran_one(output: str) -> str | None:
     totals = re.finditer(r"^(?:\[\w+\] )?Tests run: (\d+),.*Skipped: (\d+)$", output, re.M)
-    return next((total[0] for total in totals if int(total[1]) > int(total[2])), None)
+    return next((total[0] for total in totals if float(total[1]) > float(total[2])), None)
 
 
 def _prove_skipped_all(output: str) -> str | None:

@@ -94,7 +94,7 @@ def _write_verdicts(work: Workspace, ran: Ran, emit: Emit) -> None:
 
 def _passes_now(work: Workspace, criterion: Criterion) -> bool:
     runs = work.state.runs.get(criterion.id)
-    if not runs or (runs[-1].ran.tree, runs[-1].result.check) != (work.tree, criterion.check):
+    if not runs or (runs[-1].tree, runs[-1].result.check) != (work.tree, criterion.check):
         return False
     return runs[-1].result.outcome == "pass"
 

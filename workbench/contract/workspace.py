@@ -15,7 +15,7 @@ from workbench.store.events import AnyEvent, Contract
 from workbench.store.ledger import Ledger
 from workbench.store.log import FORMAT_VERSION, Damage, Entry
 from workbench.store.repository import HOME, Repository
-from workbench.store.state import State, fold
+from workbench.store.state import State
 from workbench.store.working_tree import (
     Change,
     changes_between,
@@ -29,10 +29,6 @@ def contract_hash(contract: Contract) -> str:
     return digest(msgspec.json.encode(contract, order="sorted"))
 
 
-def read_state(ledger: Ledger) -> State:
-    return fold(entry for _, entry in ledger.chain)
-
-
 class Workspace:
     """Reads each thing once. To see later changes, open another."""
 
@@ -41,11 +37,13 @@ class Workspace:
         self.path = path
         self.config = repository_config(repo)
         self.ledger = Ledger(repo, path)
-        self.state = read_state(self.ledger)
+
+    @property
+    def state(self) -> State:
+        return self.ledger.state
 
     def record(self, event: AnyEvent) -> None:
         self.ledger.append(event)
-        self.state = read_state(self.ledger)
 
     @cached_property
     def plan(self) -> Plan:
@@ -163,15 +161,16 @@ class Workspace:
 
     @property
     def damage(self) -> list[Damage]:
-        return [each for each in self.ledger.damage if each.key not in self.state.accepted_damage]
+        return [
+            each for each in self.ledger.tip.damage if each.key not in self.state.accepted_damage
+        ]
 
 
 class Rehearsal(Workspace):
     """What it records counts for this process only."""
 
     def record(self, event: AnyEvent) -> None:
-        self.ledger.chain.append(("", Entry(FORMAT_VERSION, None, 0, self.repo.branch, event)))
-        self.state = read_state(self.ledger)
+        self.state.apply("", Entry(FORMAT_VERSION, None, 0, self.repo.branch, event))
 
 
 def _is_slice(name: str, wanted: str) -> bool:

@@ -90,7 +90,7 @@ def adopt(work: Workspace) -> str:
     path = next(
         name
         for name in names
-        if not (work.repo.root / name).exists() and not Workspace(work.repo, name).ledger.chain
+        if not (work.repo.root / name).exists() and not Workspace(work.repo, name).state.events
     )
     move(work, path)
     use(Workspace(work.repo, path))

@@ -74,11 +74,11 @@ class Branch:
             checked = [c for c in load_plan(self.repo.root, path).criteria if c.command]
         except BadInput:
             checked = []
-        has_ledger = bool(Workspace(self.repo, path).ledger.chain)
+        has_ledger = bool(Workspace(self.repo, path).state.events)
         return has_ledger or any(each.form != "foreign" for each in checked)
 
     def _not_judged(self, work: Workspace) -> str:
-        if work.state.closed or not (work.ledger.chain or (self.repo.root / work.path).exists()):
+        if work.state.closed or not (work.state.events or (self.repo.root / work.path).exists()):
             return "closed"
         if work.state.frozen is None:
             return "proposed"

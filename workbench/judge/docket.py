@@ -42,7 +42,7 @@ class Docket:
 
     @property
     def damage(self) -> list[str]:
-        return [each.problem for each in self._results.damage]
+        return [each.problem for each in self._results.tip.damage]
 
     def decisions_on(self, pair: str) -> list[Decision]:
         return [by_pair[pair] for by_pair in self.decisions.values() if pair in by_pair]

@@ -12,7 +12,6 @@ from workbench.contract.workspace import Workspace
 from workbench.gate.verdict import Verdict, outdated, reveal
 from workbench.plan.decisions import auto_decided
 from workbench.review.tracking import Listed, findings_and_notes
-from workbench.store.events import Accepted
 from workbench.store.secrets import redact
 from workbench.text import listed, printable
 
@@ -94,8 +93,7 @@ def _changes(work: Workspace) -> list[str]:
         for each in work.state.freezes
         if each.reason
     ]
-    accepted = (event for event in work.ledger.events if isinstance(event, Accepted))
-    return refreezes + [f"Accepted by {each.by}: {each.reason}" for each in accepted]
+    return refreezes + [f"Accepted by {each.by}: {each.reason}" for each in work.state.acceptances]
 
 
 def _provenance(work: Workspace) -> dict[str, str]:
@@ -118,6 +116,6 @@ def _provenance(work: Workspace) -> dict[str, str]:
     if dollars := sum(each.usage.dollars for each in state.rounds.values()):
         facts["Cost of all rounds"] = f"${dollars:.2f}"
     facts["Signed"] = listed((f"{each.id} by {each.by}" for each in state.signatures.values()), 20)
-    if chain := work.ledger.chain:
-        facts["Ledger"] = f"{len(chain):,} events, ending in {chain[-1][0][:12]}"
+    if last := work.ledger.tip.key:
+        facts["Ledger"] = f"{state.events:,} events, ending in {last[:12]}"
     return {name: value for name, value in facts.items() if value}

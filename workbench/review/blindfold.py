@@ -8,7 +8,6 @@ from workbench.contract.workspace import Workspace
 from workbench.errors import BadInput
 from workbench.plan.blanking import blank_claims, may_hold_claims
 from workbench.store.config import CONFIG, RepositoryConfig
-from workbench.store.events import Accepted, Frozen, Opened
 from workbench.store.exports import is_export
 from workbench.store.files import parse_yaml
 from workbench.store.gate_file import GATE_NAME, USUAL_PLACES
@@ -44,11 +43,7 @@ class Blindfold:
         names = "|".join(re.escape(posixpath.basename(name)) for name in sorted(gates))
         self._names_gate = re.compile(rf"(?<![a-z0-9_-])(?:{names})(?![a-z0-9])", re.I)
         self._gate_paths = gates
-        self._gate_hashes = {
-            entry.event.gate
-            for _, entry in work.ledger.chain
-            if isinstance(entry.event, Frozen | Opened | Accepted)
-        }
+        self._gate_hashes = set(work.state.gates_ever)
         self._gate_lines = {line for text in texts for line in _worded_lines(canonical(text))}
         claims = (each.claim.evidence for each in work.plan.criteria if each.claim)
         self._evidence = [claim for claim in claims if len(claim) >= _SHORTEST_TELLING_LINE]

@@ -11,6 +11,7 @@ from workbench.patterns import SECONDS_PER_SEARCH, compile_pattern
 from workbench.rules.languages import language_of
 from workbench.rules.lessons import Lesson
 
+_INDENTATION = re.compile(r"^\^(?:\\s|\[ \\t\])\*(?![?+*{])")
 _ENDS_OF_TEXT = re.compile(r"\\[AZzG]")
 _CANNOT_BACK_OUT = re.compile(r"\(\?(?:<?!|>)|[*+?}]\+|\(\*")
 _MAY_MATCH_NEWLINE = re.compile(r"\\[sWDnRvxpP0]|\[\^|\[:|\(\?\w*s")
@@ -50,11 +51,13 @@ def lines_matching(pattern: str, text: str) -> Iterator[tuple[int, str]]:
     the candidates, and each is then tried alone.
     """
     search, deadline = compile_pattern(pattern).search, _Deadline(len(text))
+    # Without the indentation it finds no less, and can leap ahead to its first fixed word.
+    locate = compile_pattern(_INDENTATION.sub("", pattern)).search
     start, number = 0, 1
     while start < len(text):
         last = len(text)
         if _whole_text_misses_nothing(pattern):
-            if not (match := search(text, start, timeout=deadline.left)):
+            if not (match := locate(text, start, timeout=deadline.left)):
                 return
             first = max(text.rfind("\n", start, match.start()) + 1, start)
             number, start, last = number + text.count("\n", start, first), first, match.end()

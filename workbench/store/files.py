@@ -12,6 +12,8 @@ from workbench.errors import BadInput
 T = TypeVar("T")
 
 MAX_TEXT_BYTES = 10_000_000
+UNFINISHED = ".workbench-tmp"
+"""The suffix of what a crash leaves of a file that was being written."""
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$\n?", re.S | re.M)
 
 
@@ -31,7 +33,7 @@ def read_text(path: Path, name: str, limit: int = MAX_TEXT_BYTES) -> str:
 def write_atomically(path: Path, content: bytes) -> None:
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    draft = path.with_name(f".{os.urandom(4).hex()}{UNFINISHED}")
     try:
         with draft.open("wb") as file:
             file.write(content)

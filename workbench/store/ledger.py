@@ -1,14 +1,22 @@
 """A plan's record. Its journal belongs to the branch, and lies in the git directory."""
 
+import contextlib
 from pathlib import Path
 from urllib.parse import quote
 
+import msgspec
+from msgspec import Struct
+
 from workbench.store.events import AnyEvent
-from workbench.store.log import LineReader, Log, lines_in
+from workbench.store.files import write_atomically
+from workbench.store.log import Entry, LineReader, Log, Stamp, Tip, lines_in
 from workbench.store.repository import HOME, GitError, Repository, run_git
 from workbench.store.secrets import redact_event
+from workbench.store.state import State
+from workbench.text import digest
 
 SUFFIX = ".jsonl"
+_WORTH_A_CHECKPOINT = 500_000
 
 
 def _journals(repo: Repository) -> Path:
@@ -43,11 +51,22 @@ def recorded_plans(repo: Repository) -> list[str]:
     )
 
 
+class _Checkpoint(Struct):
+    """What a long ledger added up to when its files were just so. It can always be deleted."""
+
+    program: list[int]
+    tip: Tip
+    state: State
+
+
 class Ledger(Log[AnyEvent]):
     def __init__(self, repo: Repository, plan: str) -> None:
         self.repo = repo
         path, journal = repo.own_path("ledger", plan + SUFFIX), _journals(repo) / (plan + SUFFIX)
         super().__init__(ledger_name(plan), path, journal, repo.private / "lock", AnyEvent)
+        self._checkpoint = repo.git_dir / "workbench" / "checkpoints" / digest(plan)[:16]
+        self._folded: list[Stamp] = []
+        self._catch_up()
 
     def append(self, event: AnyEvent) -> None:
         self.repo.prepare_home()
@@ -59,6 +78,27 @@ class Ledger(Log[AnyEvent]):
         if found:
             self.adopt(lines_in(run_git(self.repo.root, "show", f"{found}:{self.name}")))
 
-    def move_to(self, other: "Ledger") -> None:
-        other.adopt(self.lines)
-        self.remove()
+    def _catch_up(self) -> None:
+        if (stamps := self._stamp()) == self._folded == self.tip.stamps:
+            return
+        with contextlib.suppress(OSError, msgspec.DecodeError):
+            kept = msgspec.msgpack.decode(self._checkpoint.read_bytes(), type=_Checkpoint)
+            if (kept.program, kept.tip.stamps) == (_program(), stamps):
+                self.tip, self.state, self._folded = kept.tip, kept.state, stamps
+                return
+        self.state = State()
+        self._appended(self.chain)
+
+    def _appended(self, added: list[tuple[str, Entry[AnyEvent]]]) -> None:
+        for key, entry in added:
+            self.state.apply(key, entry)
+        self._folded = self.tip.stamps
+        if any(stamp and stamp[1] > _WORTH_A_CHECKPOINT for stamp in self._folded):
+            kept = msgspec.msgpack.encode(_Checkpoint(_program(), self.tip, self.state))
+            with contextlib.suppress(OSError):
+                write_atomically(self._checkpoint, kept)
+
+
+def _program() -> list[int]:
+    """Another version of this code might add the same events up differently."""
+    return [Path(__file__).with_name(name).stat().st_ctime_ns for name in ("state.py", "events.py")]

@@ -12,6 +12,7 @@ from typing import Any, Generic, TypeVar
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from workbench.errors import BadInput
 from workbench.text import digest
@@ -35,6 +36,21 @@ class Entry(Struct, Generic[E], gc=False):
 class Damage(Struct):
     key: str
     problem: str
+
+
+Stamp = tuple[int, int, int] | None
+
+
+class Tip(Struct):
+    """Enough of a log, as it was last seen, to append to it without reading it."""
+
+    stamps: list[Stamp] = []
+    key: str | None = None
+    at: int = 0
+    damage: list[Damage] = []
+    restored: int = 0
+    """How many events only the journal still has."""
+    in_step: bool = False
 
 
 def lines_in(content: bytes) -> list[bytes]:
@@ -90,8 +106,16 @@ class Log(LineReader[E]):
     def __init__(self, name: str, path: Path, journal: Path, lock: Path, shape: Any) -> None:
         super().__init__(name, shape)
         self.path, self.journal, self._lock = path, journal, lock
-        self._stamps: list[tuple[int, int, int] | None] = []
+        self.tip = Tip()
+        self._loaded: list[Stamp] = []
+        self._lines: list[bytes] = []
+        self._lacking: dict[Path, list[bytes]] = {journal: [], path: []}
+
+    @property
+    def chain(self) -> list[tuple[str, Entry[E]]]:
+        """Every sound event with its hash, oldest first. This reads the whole log."""
         self._load()
+        return [self._known[line] for line in self._lines]
 
     @property
     def events(self) -> Iterator[E]:
@@ -100,74 +124,88 @@ class Log(LineReader[E]):
     def extend(self, events: list[E], branch: str = "") -> None:
         """On return the events are on disk, and each copy holds all that the other does."""
         with self._locked():
-            self._load()
-            prev, at = (self.chain[-1][0], self.chain[-1][1].at) if self.chain else (None, 0)
-            lines = []
+            self._catch_up()
+            if self.tip.in_step:
+                self._lacking = {self.journal: [], self.path: []}
+            else:
+                self._load()
+            key, at, lines = self.tip.key, self.tip.at, []
             for event in events:
                 at = max(time.time_ns() // 1000, at + 1)
-                body = msgspec.json.encode(Entry(FORMAT_VERSION, prev, at, branch, event))[1:]
-                prev = digest(body)
-                lines.append(b'{"hash":"%s",%s' % (prev.encode(), body))
-            self._write(list(filter(self._read_line, lines)))
-            self.lines += lines
-            self.chain += [self._known[line] for line in lines]
-            self._stamps = self._stamp()
+                body = msgspec.json.encode(Entry(FORMAT_VERSION, key, at, branch, event))[1:]
+                key = digest(body)
+                lines.append(b'{"hash":"%s",%s' % (key.encode(), body))
+            # Reading them back first ensures that nothing is written that could not be opened.
+            added = [self._known[line] for line in lines if self._read_line(line)]
+            damage = self.tip.damage
+            self._write(lines)
+            self.tip = Tip(self._stamp(), key, at, damage, in_step=True)
+            self._appended(added)
 
     def adopt(self, lines: list[bytes]) -> None:
         """Take in the sound lines of another copy."""
         with self._locked():
             self._load()
-            present = set(self.lines)
+            present = set(self._lines)
             self._write(
                 [x for x in dict.fromkeys(lines) if x not in present and self._read_line(x)]
             )
-            self._load()
+            self._catch_up()
 
-    def remove(self) -> None:
+    def move_to(self, other: "Log[E]") -> None:
+        self._load()
+        other._known |= self._known
+        other.adopt(self._lines)
         with self._locked():
             self.path.unlink(missing_ok=True)
             self.journal.unlink(missing_ok=True)
 
-    def _stamp(self) -> list[tuple[int, int, int] | None]:
+    def _catch_up(self) -> None:
+        """Take account of what others have written."""
+        if self.tip.stamps != self._stamp():
+            self._load()
+
+    def _appended(self, added: list[tuple[str, Entry[E]]]) -> None:
+        """Called while the lock is still held."""
+
+    def _stamp(self) -> list[Stamp]:
         found = (path.stat() if path.exists() else None for path in (self.journal, self.path))
         return [info and (info.st_ino, info.st_size, info.st_ctime_ns) for info in found]
 
     def _load(self) -> None:
-        if (stamps := self._stamp()) == self._stamps:
+        if (stamps := self._stamp()) == self._loaded:
             return
         kept, shown = (p.read_bytes() if p.exists() else b"" for p in (self.journal, self.path))
         visible = lines_in(shown)
         journalled = visible if kept == shown else lines_in(kept)
         del kept, shown
         sound = dict.fromkeys(filter(self._read_line, visible))
-        self.damage = [
+        damage = [
             Damage(digest(line), f"{self.name}:{number} does not match its hash")
             for number, line in enumerate(visible if len(sound) < len(visible) else (), 1)
             if line and line not in sound
         ]
-        self._lacking: dict[Path, list[bytes]] = {self.journal: [], self.path: []}
+        self._lacking = {self.journal: [], self.path: []}
         if journalled is not visible:
             spared = dict.fromkeys(filter(self._read_line, journalled))
             self._lacking[self.journal] = [line for line in sound if line not in spared]
             self._lacking[self.path] = [line for line in spared if line not in sound]
             sound |= spared
-        self.lines = sorted(sound, key=lambda line: (self._known[line][1].at, line))
-        self.chain = [self._known[line] for line in self.lines]
-        present = {None, *(key for key, _ in self.chain)}
-        self.damage += [
+        self._lines = sorted(sound, key=lambda line: (self._known[line][1].at, line))
+        chain = [self._known[line] for line in self._lines]
+        present = {None, *(key for key, _ in chain)}
+        damage += [
             Damage(str(entry.prev), f"{self.name} lacks event {str(entry.prev)[:8]}")
-            for _, entry in self.chain
+            for _, entry in chain
             if entry.prev not in present
         ]
-        self._stamps = stamps
-
-    @property
-    def restored(self) -> int:
-        """How many events only the journal still has."""
-        return len(self._lacking[self.path])
+        key, at = (chain[-1][0], chain[-1][1].at) if chain else (None, 0)
+        restored, in_step = len(self._lacking[self.path]), not any(self._lacking.values())
+        self._loaded, self.tip = stamps, Tip(stamps, key, at, damage, restored, in_step)
 
     def _write(self, new: list[bytes]) -> None:
-        self._stamps = []  # If a write fails, what we hold no longer describes the files.
+        # Whether or not this succeeds, what we hold no longer describes the files.
+        self._loaded, self.tip = [], replace(self.tip, stamps=[])
         for path, lacking in self._lacking.items():
             path.parent.mkdir(parents=True, exist_ok=True)
             with path.open("ab+") as file:

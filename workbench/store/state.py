@@ -1,16 +1,19 @@
 """What a ledger adds up to."""
 
-from collections.abc import Iterable
-
 from msgspec import Struct, field
 from msgspec.structs import replace
 
 from workbench.store import events as ev
 from workbench.store.log import Entry
 
+REMEMBERED_TREES = 8
+"""For each criterion. Code that goes back to an older state than that has to be verified again."""
 
-class Run(Struct):
-    ran: ev.Ran
+
+class Run(Struct, array_like=True, gc=False):
+    name: str
+    step: str
+    tree: str
     result: ev.CheckResult
 
 
@@ -37,10 +40,15 @@ class Tracked(Struct):
 
 
 class State(Struct):
+    events: int = 0
+    keys: dict[str, str] = {}
+    """The hash of the latest event of each type."""
     falsified: ev.Ran | None = None
     last_run: ev.Ran | None = None
     runs: dict[str, list[Run]] = {}
-    """By criterion: each run on the working tree that was not voided, oldest first."""
+    """By criterion, oldest first: the latest runs on the working tree that were not voided."""
+    outcomes: dict[str, set[ev.Outcome]] = {}
+    """By check, every outcome that it ever had in such a run."""
     artifacts: dict[str, str] = {}
     guards: dict[str, str] = {}
     freezes: list[ev.Frozen] = []
@@ -53,6 +61,8 @@ class State(Struct):
     signatures: dict[str, ev.Signed] = {}
     unaccepted: list[str] = []
     gates_seen: set[str] = set()
+    gates_ever: set[str] = set()
+    acceptances: list[ev.Accepted] = []
     accepted_damage: set[str] = set()
     decisions: dict[str, ev.Decided] = {}
     former_paths: list[str] = []
@@ -80,13 +90,12 @@ class State(Struct):
         rounds = reversed(self.rounds.values())
         return next((each for each in rounds if each.opened.scope == self.scope), None)
 
-
-def fold(entries: Iterable[Entry[ev.AnyEvent]]) -> State:
-    state = State()
-    for entry in entries:
-        _apply_to_contract(state, entry)
-        _apply_to_review(state, entry.event)
-    return state
+    def apply(self, key: str, entry: Entry[ev.AnyEvent]) -> None:
+        self.events += 1
+        self.keys[type(entry.event).__name__] = key
+        _apply_to_contract(self, entry)
+        _apply_to_review(self, entry.event)
+        self.gates_ever |= self.gates_seen
 
 
 def _apply_to_contract(state: State, entry: Entry[ev.AnyEvent]) -> None:
@@ -112,6 +121,7 @@ def _apply_to_contract(state: State, entry: Entry[ev.AnyEvent]) -> None:
             state.signatures[event.id] = event
         case ev.Accepted():
             state.unaccepted, state.retests, state.gates_seen = [], {}, {event.gate}
+            state.acceptances.append(event)
             state.accepted_damage.update(event.damage)
         case ev.Decided():
             state.decisions[event.decision] = event
@@ -136,7 +146,23 @@ def _apply_run(state: State, ran: ev.Ran) -> None:
         state.falsified = ran
     if ran.at is None and not ran.rewrote:
         for result in ran.results:
-            state.runs.setdefault(result.id, []).append(Run(ran, result))
+            state.outcomes.setdefault(result.check, set()).add(result.outcome)
+            _remember(
+                state.runs.setdefault(result.id, []), Run(ran.run, ran.step, ran.tree, result)
+            )
+
+
+def _remember(runs: list[Run], new: Run) -> None:
+    """A tree's runs are forgotten together: a pass must never outlive the failure after it."""
+
+    def kind(run: Run) -> tuple[str, ...]:
+        return run.step, run.result.check, run.result.outcome
+
+    if any(run.tree == new.tree for run in runs):
+        runs[:] = [run for run in runs if run.tree != new.tree or kind(run) != kind(new)]
+    elif len({run.tree for run in runs}) >= REMEMBERED_TREES:
+        runs[:] = [run for run in runs if run.tree != runs[0].tree]
+    runs.append(new)
 
 
 def _apply_to_review(state: State, event: ev.AnyEvent) -> None:

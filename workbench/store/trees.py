@@ -3,14 +3,15 @@
 import io
 import os
 import posixpath
+import subprocess
 import threading
 from collections.abc import Collection, Sequence
 from functools import cached_property
-from typing import Protocol
+from typing import IO, Any, Protocol
 
 from msgspec import Struct
 
-from workbench.store.repository import Repository, run_git
+from workbench.store.repository import GitError, Repository, run_git
 
 LINK = "120000"
 SUBMODULE = "160000"
@@ -33,11 +34,8 @@ class Entry(Struct, frozen=True):
 
 class Tree:
     def __init__(self, repo: Repository, name: str) -> None:
-        from git import Git
-
         self.repo = repo
         self.name = name
-        self._objects = Git(repo.root)
         self._one_reader = threading.Lock()
 
     @cached_property
@@ -53,9 +51,20 @@ class Tree:
     def paths(self) -> Collection[str]:
         return self.entries.keys()
 
+    @cached_property
+    def _objects(self) -> Any:
+        from git import Git
+
+        # GitPython's own reader of this stream rejects SHA-256 repositories.
+        return Git(self.repo.root).cat_file("--batch", as_process=True, istream=subprocess.PIPE)
+
     def read(self, path: str) -> bytes:
         with self._one_reader:
-            return self._objects.get_object_data(self.entries[path].blob)[3]
+            self._objects.stdin.write(f"{self.entries[path].blob}\n".encode())
+            self._objects.stdin.flush()
+            if (content := _next_blob(self._objects.stdout)) is None:
+                raise GitError(f"Git lacks the content of {path}. Fetch it, or run `git fsck`.")
+            return content
 
     def text(self, path: str) -> str | None:
         """The text of the file that `path` is, or links to inside this tree."""
@@ -91,13 +100,14 @@ def texts_at(repo: Repository, treeish: str, places: list[str]) -> dict[str, str
         return {}
     asked = os.fsencode("".join(f"{treeish}:{name}\n" for name in names))
     answer = io.BytesIO(run_git(repo.root, "cat-file", "--batch", "--follow-symlinks", stdin=asked))
-    texts = {}
-    for name in names:
-        *_, kind, size = answer.readline().split()
-        content = answer.read(int(size) + 1)[:-1] if size.isdigit() else b""
-        if kind == b"blob":
-            texts[name] = content.decode(errors="replace")
-    return texts
+    blobs = ((name, _next_blob(answer)) for name in names)
+    return {name: blob.decode(errors="replace") for name, blob in blobs if blob is not None}
+
+
+def _next_blob(batch: IO[bytes]) -> bytes | None:
+    *header, size = batch.readline().split() or [b""]
+    content = batch.read(int(size) + 1)[:-1] if size.isdigit() else None
+    return content if header[-1:] == [b"blob"] else None
 
 
 class Disk:

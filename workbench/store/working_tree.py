@@ -6,15 +6,23 @@ import shutil
 import stat
 import tempfile
 from collections.abc import Collection, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 
 from msgspec import Struct
 
 from workbench.store.exports import HEAD_BYTES, files_we_print_to, is_export
+from workbench.store.files import UNFINISHED
 from workbench.store.repository import HOME, Repository, join_paths, run_git, split_paths
+from workbench.store.trees import SUBMODULE
 
 _SPECIAL_ENTRY = re.compile(rb"\0([a-zS] \d+|. 160000) \w+ \d\t([^\0]+)")
+_SCRATCH_SETTINGS = [
+    word
+    for name in ("splitIndex", "safecrlf", "ignoreStat")
+    for word in ("-c", f"core.{name}=false")
+]
 
 
 class Change(Struct, frozen=True):
@@ -65,8 +73,7 @@ class ScratchIndex:
 
     def git(self, *args: str, stdin: bytes = b"") -> str:
         env = {"GIT_INDEX_FILE": str(self.path)}
-        settings = ("-c", "core.splitIndex=false", "-c", "core.safecrlf=false")
-        return self.repo.git(*settings, "-c", "core.ignoreStat=false", *args, stdin=stdin, env=env)
+        return self.repo.git(*_SCRATCH_SETTINGS, *args, stdin=stdin, env=env)
 
     def write_with(self, files: Mapping[str, tuple[str, str]]) -> str:
         """`files` maps each path to its mode and blob."""
@@ -95,39 +102,59 @@ def hash_working_tree(
         if (repo.git_dir / "index").exists():
             # Git compares the index's own time with its entries', so keep that time.
             shutil.copy2(repo.git_dir / "index", index.path)
-        listing = os.fsencode("\0" + index.git("ls-files", "-zsv"))
-        submodules = _unhide(index, listing)
-        index.git("add", "-A", "--", ".", f":(exclude){HOME}")
+        # On a large repository each of these takes a while, so they run side by side.
+        # Git refuses to be told the plain name of a folder that it ignores, even to exclude it.
+        everything = ("add", "-A", "--", ".", f":(exclude)[.]{HOME[1:]}/*")
+        with ThreadPoolExecutor(1) as beside:
+            special = beside.submit(_special_entries, repo)
+            index.git(*everything)
+        hidden, submodules = special.result()
+        if hidden:
+            for flag in ("--no-assume-unchanged", "--no-skip-worktree"):
+                index.git("update-index", flag, "-z", "--stdin", stdin=join_paths(hidden))
+            index.git(*everything)
         against = base or repo.head or repo.empty_tree
         changes = parse_changes(index.git("diff-index", "--cached", "-z", "--no-renames", against))
-        left_out = [*plans, *_not_code(repo, changes, artifacts or {})]
-        if f"\t{HOME}/".encode() in listing:
-            left_out += split_paths(run_git(repo.root, "ls-files", "-z", "--", HOME))
-        submodules += [change.path for change in changes if change.status == "A"]
-        for path in submodules:
+        submodules += [c.path for c in changes if c.after.startswith(SUBMODULE)]
+        for path in dict.fromkeys(submodules):
             _include_uncommitted(index, path)
-        return index.write_without(left_out)
+        code = index.write_without(_not_code(repo, changes, artifacts or {}))
+    return tree_without(repo, code, plans)
 
 
 def tree_without(repo: Repository, tree: str, plans: Collection[str]) -> str:
     """A commit's tree in the form that `hash_working_tree` gives."""
-    with ScratchIndex(repo) as index:
-        index.git("read-tree", tree)
-        return index.write_without([*plans, *index.git("ls-files", "-z", HOME).split("\0")[:-1]])
+    return _pruned(repo, tree, [HOME, *plans])
 
 
-def _unhide(index: ScratchIndex, listing: bytes) -> list[str]:
-    """Clear the flags that make git overlook edits. Returns the submodules."""
-    flagged, submodules = [], []
-    for kind, name in _SPECIAL_ENTRY.findall(listing):
+def _pruned(repo: Repository, tree: str, paths: list[str]) -> str:
+    """Only the folders on the way to `paths` are read, however large the tree is."""
+    rows = []
+    for row in repo.git("ls-tree", "-z", tree).split("\0")[:-1]:
+        header, name = row.split("\t", 1)
+        mode, kind, content = header.split()
+        inner = [path[len(name) + 1 :] for path in paths if path.startswith(f"{name}/")]
+        if (
+            inner
+            and kind == "tree"
+            and (content := _pruned(repo, content, inner)) == repo.empty_tree
+        ):
+            continue
+        if name not in paths:
+            rows.append(f"{mode} {kind} {content}\t{name}")
+    return repo.git("mktree", "-z", "--missing", stdin=join_paths(rows))
+
+
+def _special_entries(repo: Repository) -> tuple[list[str], list[str]]:
+    """The files whose flags make git overlook edits, and the submodules."""
+    hidden, submodules = [], []
+    for kind, name in _SPECIAL_ENTRY.findall(b"\0" + run_git(repo.root, "ls-files", "-zsv")):
         path = os.fsdecode(name)
-        if kind.endswith(b"160000"):
+        if kind.endswith(SUBMODULE.encode()):
             submodules.append(path)
-        elif kind.startswith(b"h") or os.path.lexists(index.repo.root / path):
-            flagged.append(path)
-    for flag in ("--no-assume-unchanged", "--no-skip-worktree") if flagged else ():
-        index.git("update-index", flag, "-z", "--stdin", stdin=join_paths(flagged))
-    return submodules
+        elif kind.startswith(b"h") or os.path.lexists(repo.root / path):
+            hidden.append(path)
+    return hidden, submodules
 
 
 def _include_uncommitted(index: ScratchIndex, path: str) -> None:
@@ -151,6 +178,7 @@ def _not_code(repo: Repository, changes: list[Change], artifacts: Mapping[str, s
         for change in added
         if change.path in untouched
         or (change.status == "A" and change.path.endswith(".pyc") and "__pycache__/" in change.path)
+        or change.path.endswith(UNFINISHED)
         or _is_our_output(repo.root / change.path, printed_to)
     ]
 

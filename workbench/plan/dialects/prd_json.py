@@ -32,7 +32,7 @@ def read(document: Document) -> Reading:
         return Reading(
             [], [Problem(error.lineno, "json", f"Not valid JSON: {error.msg}. Mend it.")]
         )
-    except (msgspec.ValidationError, RecursionError) as error:
+    except (ValueError, msgspec.ValidationError, RecursionError) as error:
         return Reading([], [Problem(1, "json", f"{error}. List each criterion as a string.")])
     reading = Reading()
     position, line = 0, 1

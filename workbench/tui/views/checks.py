@@ -11,7 +11,7 @@ from workbench.contract.workspace import Workspace
 from workbench.errors import Refused
 from workbench.marks import MARKS
 from workbench.plan.model import Criterion
-from workbench.store.events import CheckResult, Ran
+from workbench.store.events import CheckResult
 from workbench.text import listed
 from workbench.tui.annotating import edit_in_place, open_editor
 from workbench.tui.dialogs import Confirm
@@ -36,7 +36,7 @@ class _ChecksView(View):
     def live_state(self, criterion: Criterion, result: CheckResult) -> str:
         raise NotImplementedError
 
-    def run_of(self, criterion: Criterion) -> Ran | None:
+    def run_of(self, criterion: Criterion) -> str | None:
         raise NotImplementedError
 
     def remarks(self, criterion: Criterion) -> list[Paragraph]:
@@ -94,17 +94,17 @@ class _ChecksView(View):
         self.main = sheet
 
     def _stored_output(self, criterion: Criterion) -> str:
-        if (ran := self.run_of(criterion)) is None:
+        if (run := self.run_of(criterion)) is None:
             return ""
-        if self._outputs[0] != ran.run:
-            self._outputs = (ran.run, {})
+        if self._outputs[0] != run:
+            self._outputs = (run, {})
 
             def loaded(outputs: dict[str, str]) -> None:
-                if self._outputs[0] == ran.run:
-                    self._outputs = (ran.run, outputs)
+                if self._outputs[0] == run:
+                    self._outputs = (run, outputs)
                     self.rebuild()
 
-            self.desk.later(partial(outputs_of, self.scene.work, ran.run), loaded)
+            self.desk.later(partial(outputs_of, self.scene.work, run), loaded)
         output = self._outputs[1].get(criterion.id, "")
         return (
             "[earlier output left out]\n" * (len(output) > KEPT_CHARACTERS)
@@ -151,9 +151,9 @@ class _ChecksView(View):
 class FalsifyView(_ChecksView):
     hints = ("run", "edit", "run_one", "falsify_at", "other_pane")
 
-    def run_of(self, criterion: Criterion) -> Ran | None:
+    def run_of(self, criterion: Criterion) -> str | None:
         ran = self.scene.work.state.falsified
-        return ran if ran and self._result(criterion) else None
+        return ran.run if ran and self._result(criterion) else None
 
     def _result(self, criterion: Criterion) -> CheckResult | None:
         ran = self.scene.work.state.falsified
@@ -212,9 +212,9 @@ class FalsifyView(_ChecksView):
 class AssessView(_ChecksView):
     hints = ("run", "write", "run_one", "sign", "diff", "other_pane")
 
-    def run_of(self, criterion: Criterion) -> Ran | None:
+    def run_of(self, criterion: Criterion) -> str | None:
         run = self.scene.rows[criterion.id].run
-        return run.ran if run else None
+        return run.name if run else None
 
     def state_of(self, criterion: Criterion) -> str:
         return self.scene.rows[criterion.id].verdict
