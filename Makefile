@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint install
+.PHONY: demo test lint contract benchmarks install
 
 demo: .venv/installed
 	@$(BIN)/workbench demo
@@ -14,6 +14,13 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+contract: .venv/installed-dev
+	PATH="$(CURDIR)/$(BIN):$$PATH" workbench verify contracts/release.md --yes
+	$(BIN)/workbench assess contracts/release.md
+
+benchmarks: .venv/installed-dev
+	$(BIN)/python -m benchmarks
 
 install: .venv/installed
 

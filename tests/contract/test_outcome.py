@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.project import table
 from workbench.contract.outcome import judge_run, readable
-from workbench.plan.expect import Expect
+from workbench.plan.expect import Expect, parse_expect
 
 RUNS = [
     json.loads(line)

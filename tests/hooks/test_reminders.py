@@ -105,5 +105,7 @@ def test_a_push_without_a_receipt(project):
     project.write("pr.md", project.run("report").out)
     project.commit()
     assert after("git push") == "" and push().returncode == 0
+    project.run("note", "A late objection", "--severity", "critical")
+    assert "has no receipt" in after("git push")
     project.run("install", "git", "--undo", "--yes")
     assert not os.path.lexists(project.root / ".git/hooks/pre-push")

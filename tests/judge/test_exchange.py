@@ -36,6 +36,8 @@ def test_a_spreadsheets_csv_is_the_same_data(project):
     project.write("in.csv", header + '1;Add;"=1+1\r\nor so";-3;j;a;a;A;\r\n;;;;\r\n')
     assert added(project, "in.jsonl") == (1, 1, 1)
     assert added(project, "in.csv") == (0, 0, 0)
+    project.write("spaced.csv", 'id, task, a, b\n1, Add, "=1+1\nor so", -3\n')
+    assert added(project, "spaced.csv") == (0, 0, 0)
 
 
 @pytest.mark.parametrize(
@@ -46,6 +48,7 @@ def test_a_spreadsheets_csv_is_the_same_data(project):
         (lines(ROW | {"a_first": "left"}), "a_first is 'left'"),
         (lines(ROW | {"b_first": "b"}), "an earlier row gives j another verdict"),
         (lines(ROW | {"human": "b"}), "an earlier row gives 1 another human label"),
+        (lines({"id": "Total", "task": "", "a": "", "b": ""}), "both a and b are empty"),
         (lines(ROW | {"confidence": 7}), "confidence is '7'"),
     ],
 )

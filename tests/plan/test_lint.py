@@ -37,3 +37,8 @@ def test_a_sound_plan_is_quiet():
 
 def test_a_field_without_its_separator_is_not_quietly_dropped():
     assert rules("- AC-1 Lists · check: `ls` - expect: app\n") == [(1, "unseparated-field")]
+
+
+def test_a_header_that_is_out_of_step_with_its_table_is_not_guessed_at():
+    shifted = "x | ID | Criterion | Check |\n|---|---|---|\n| AC-1 | It runs | `make` |\n"
+    assert (1, "uneven-header") in [(p.line, p.rule) for p in parse_plan(shifted, "p.md").problems]

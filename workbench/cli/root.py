@@ -17,6 +17,8 @@ COMMANDS = {
         "init": ("start", "Write a gate and a settings file to edit."),
         "new": ("start", "Start a plan from the template."),
         "open": ("start", "Open the screen; `workbench [PLAN]` is short for this."),
+        "completion": ("setup", "Print the completion script for a shell."),
+        "schema": ("setup", "Print the JSON Schema of a file that you write."),
     },
     "Plan": {
         "show": ("plan", "List a plan's criteria and commands."),
@@ -98,7 +100,7 @@ class _Root(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for section, commands in COMMANDS.items():
             with formatter.section(section):
-                formatter.write_dl([(f"{n:9}", summary) for n, (_, summary) in commands.items()])
+                formatter.write_dl([(f"{n:10}", summary) for n, (_, summary) in commands.items()])
 
 
 @click.group(

@@ -45,7 +45,7 @@ class Case(Struct, forbid_unknown_fields=True):
         return self.before | self.after | {PLAN: f"# Task\n\n## Acceptance\n\n{boxes}"}
 
 
-class _Cases(Struct, forbid_unknown_fields=True):
+class Cases(Struct, forbid_unknown_fields=True):
     cases: list[Case]
 
 
@@ -81,7 +81,7 @@ class Evaluation(Struct):
 
 def load_cases(source: Path | None, only: Sequence[str] = ()) -> list[Case]:
     path = source or bundled("contracts") / "reviewer-cases.yaml"
-    cases = parse_yaml(canonical(read_text(path, str(path))), _Cases, str(path)).cases
+    cases = parse_yaml(canonical(read_text(path, str(path))), Cases, str(path)).cases
     for case in cases:
         if any(
             Path(name).is_absolute() or {"..", ".git"} & {*name.lower().split("/")}

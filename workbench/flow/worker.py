@@ -36,7 +36,7 @@ class Worker:
         self.events: deque[Progress | Ended] = deque()
         self._room = threading.Semaphore(_MOST_QUEUED)
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"],
+            [sys.executable, "-P", "-X", "utf8", "-c", f"from {__name__} import serve; serve()"],
             cwd=root,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,

@@ -17,7 +17,7 @@ _DEFAULT_LIMITS: Limits = {"critical": 0, "major": 0}
 _RULE_AS_PROSE = re.compile(r"^(?:max|axes|model_reviewers|policies)\s*:", re.M)
 
 
-class _Written(Struct, forbid_unknown_fields=True):
+class WrittenGate(Struct, forbid_unknown_fields=True):
     max: dict[str, Count | None] = {}
     axes: dict[Axis, dict[str, Count | None]] = {}
     model_reviewers: Count = 1
@@ -40,7 +40,7 @@ def parse_gate(text: str, name: str) -> Gate:
     if yaml is None and (stray := _RULE_AS_PROSE.search(text)):
         line = text.count("\n", 0, stray.start()) + 1
         raise BadInput(f"{name}:{line}: rules belong at the very top, between two lines of ---.")
-    written = parse_yaml(yaml or "", _Written, name)
+    written = parse_yaml(yaml or "", WrittenGate, name)
     return Gate(
         name,
         _DEFAULT_LIMITS | _limits(written.max, name),

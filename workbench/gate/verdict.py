@@ -113,6 +113,8 @@ def has_receipt(work: Workspace, commit: str) -> bool:
     receipt, frozen, repo = work.state.revealed, work.state.frozen, work.repo
     if not (receipt and frozen and (receipt.verdict, receipt.contract) == ("pass", frozen.hash)):
         return False
+    if work.tree == receipt.tree and not valid_receipt(work):
+        return False
     tree = tree_without(repo, commit, work.own_paths)
     if repo.ask("cat-file", "-e", receipt.tree) is None:
         return False

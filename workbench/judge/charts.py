@@ -40,9 +40,8 @@ def judge_report(name: str, found: Figures) -> Iterator[Line]:
     counts += [counted(found.ties, "tie")] * bool(found.ties)
     counts += [f"{found.missing:,} with a reply missing"] * bool(found.missing)
     counts += [f"{found.informed:,} relabelled after the reveal"] * bool(found.informed)
-    yield [
-        (f"  {', '.join(counts)}; evidence {found.likelihood_ratio:,.1f} of {PASS_MARK}", "quiet")
-    ]
+    evidence = f"evidence {found.likelihood_ratio:,.1f} to 1, where {PASS_MARK} passes"
+    yield [(f"  {', '.join(counts)}; {evidence}", "quiet")]
     yield agreement_chart(found)
     yield _chart("agrees, a first", found.a_first.correct, found.labelled)
     yield _chart("agrees, b first", found.b_first.correct, found.labelled)

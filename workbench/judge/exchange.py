@@ -77,6 +77,8 @@ class _Reading:
         name, task, a, b = (redact(_text(row, column)) for column in REQUIRED)
         if not (name := name.strip()):
             raise _BadRow("the id is empty")
+        if not (a.strip() or b.strip()):
+            raise _BadRow("both a and b are empty")
         key = content_key(name, task, a, b)
         key = self._aliases.get(key, key)
         self.pairs.setdefault(key, Pair(key, name, task, a, b))

@@ -51,7 +51,9 @@ def _csv_rows(text: str, path: Path) -> Iterator[tuple[int, Row | str]]:
     csv.field_size_limit(LARGEST_FILE)
     text, skipped = (body := text.lstrip()), text.count("\n", 0, len(text) - len(body))
     delimiter = max(",;\t", key=text.partition("\n")[0].count)
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, strict=True)
+    spaced = f"{delimiter} " in text.partition("\n")[0]
+    lines = io.StringIO(text, newline="")
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=spaced, strict=True)
     line = skipped + 1
     try:
         header = list(map(_column, next(reader, [])))

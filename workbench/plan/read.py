@@ -28,7 +28,7 @@ _NEAR_MISS = re.compile(r"^(?!allow:|protect:)((?:allow|protect)(?:s|ed)?)\s*:",
 _CONFLICT = re.compile(r"^<{7} ", re.M)
 
 
-class _FrontMatter(Struct):
+class FrontMatter(Struct):
     drafter: str = ""
     allow: list[str] | str = []
     protect: list[str] | str = []
@@ -59,15 +59,15 @@ def parse_plan(source: str, path: str) -> Plan:
     )
 
 
-def _front_matter(text: str, path: str) -> _FrontMatter:
+def _front_matter(text: str, path: str) -> FrontMatter:
     yaml, _ = split_front_matter(text)
     # Other tools keep their own keys here, not always as valid YAML.
     if yaml is None or not _OUR_KEYS.search(yaml):
-        return _FrontMatter()
+        return FrontMatter()
     if miss := _NEAR_MISS.search(yaml):
         line = yaml.count("\n", 0, miss.start()) + 1
         raise BadInput(f"{path}:{line}: unknown key {miss[1]}. Write allow or protect.")
-    return parse_yaml(yaml, _FrontMatter, path)
+    return parse_yaml(yaml, FrontMatter, path)
 
 
 def _globs(written: list[str] | str) -> list[str]:

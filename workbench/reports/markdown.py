@@ -18,7 +18,8 @@ def _text(text: str) -> str:
 
 def _code(text: str) -> str:
     ticks = "`" * (max(map(len, re.findall("`*", text))) + 1)
-    return text and f"{ticks} {squeeze(text)} {ticks}".replace("|", r"\|")
+    pad = " " * ("`" in text)
+    return text and f"{ticks}{pad}{squeeze(text)}{pad}{ticks}".replace("|", r"\|")
 
 
 def _section(title: str, lines: list[str]) -> list[str]:

@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterable, Sequence
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
@@ -61,7 +61,7 @@ class Pack(Struct, forbid_unknown_fields=True):
     evidence_gatherer: str = ""
     refutation_prompt: str = ""
     severity_rubric: dict[str, str] = {}
-    delegate_to: object = None
+    delegate_to: Any = None
     """Other harnesses hand a pack to a command of theirs. Here it is ignored."""
     origin: str = ""
 

@@ -40,7 +40,7 @@ _DEEPEST_IMPORT = 5
 _MOST_GLOBS = 1000
 
 
-class _Header(
+class Header(
     Struct, rename={"always": "alwaysApply", "apply_to": "applyTo", "skip": "excludeAgent"}
 ):
     scope: str = ""
@@ -132,7 +132,7 @@ def _read(path: str, origin: Origin, folder: str, text: str) -> Policy | None:
     quoted = _BARE_VALUE.sub(
         lambda m: f"{m[1]} {_quoted(m[2])}", _PROSE_VALUE.sub(r"\1: ''", yaml or "")
     )
-    header = parse_yaml(quoted, _Header, path)
+    header = parse_yaml(quoted, Header, path)
     if "code-review" in header.skip:
         return None
     globs = _globs(header.globs or header.apply_to or header.paths, origin, path)
@@ -147,7 +147,7 @@ def _quoted(value: str) -> str:
     return "'" + value.replace("'", "''") + "'"
 
 
-def _scope(header: _Header, origin: Origin, has_globs: bool, path: str) -> Scope:
+def _scope(header: Header, origin: Origin, has_globs: bool, path: str) -> Scope:
     written = re.sub(r"[\s_]+", "-", header.scope.strip().lower()) if origin == "policy" else ""
     if written == "always" or header.always:
         return "always"

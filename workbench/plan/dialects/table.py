@@ -61,6 +61,9 @@ def read(document: Document) -> Reading:
     tables = [(block, columns_of(block)) for block in document.blocks if block.kind == "table"]
     natives = [table for table in tables if table[1] and _is_native(table[0])]
     for block, columns in natives or tables:
+        if columns and len(cells(block.lines[0])) != len(cells(block.lines[1])):
+            message = "This header has more or fewer cells than the line under it. Even them up."
+            reading.problems.append(Problem(block.line, "uneven-header", message))
         for line, row in table_rows(block) if columns else ():
             _read_row(block, columns, line, row, bool(natives), reading)
     return reading
