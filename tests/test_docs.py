@@ -42,7 +42,7 @@ def test_the_reference_is_what_the_help_says():
 
 
 def test_the_tutorial_runs_as_written(tmp_path):
-    assert (page := ROOT / "docs/tutorial.md").exists()
+    page = ROOT / "docs/tutorial.md"
     blocks = re.findall(r"(?ms)^```sh\n(.*?)^```$", page.read_text())
     script = re.sub(r"(?m)^(.*?) +# exits (\d).*", r"\1 && exit 9 || test $? = \2", "".join(blocks))
     done = subprocess.run(["bash", "-ec", script], cwd=tmp_path, capture_output=True, text=True)
@@ -54,13 +54,14 @@ def test_every_page_is_listed_and_every_link_leads_somewhere():
     assert pages and all(f"(docs/{page.name})" in readme for page in pages)
     for page in (ROOT / "README.md", *pages):
         for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
-            assert (path := page.parent / (target or page.name)).exists(), (page, target)
+            path = page.parent / (target or page.name)
+            assert path.exists(), (page, target)
             headings = re.findall(r"(?m)^#+ (.*)", path.read_text()) if anchor else [""]
             assert anchor in [heading.lower().replace(" ", "-") for heading in headings], anchor
 
 
 def test_every_setting_is_described():
-    assert (page := ROOT / "docs/formats.md").exists()
+    page = ROOT / "docs/formats.md"
     settings = (*RepositoryConfig.__struct_fields__, *UserConfig.__struct_fields__)
     assert [name for name in settings if f"`{name}`" not in page.read_text()] == []
 

@@ -3,11 +3,16 @@
 import os
 import re
 from pathlib import Path
+from random import Random
 
 import pytest
 
-from tests.support.driver import in_event_loop, opened
+from tests.support.driver import driving, in_event_loop, opened
 from workbench.demo.story import PLAN, STORY, demo_project, play
+from workbench.judge.docket import Docket
+from workbench.judge.labelling import Sitting
+from workbench.store.repository import Repository
+from workbench.tui.label_screen import LabelScreen
 
 FOLDER = Path(__file__).with_name("snapshots")
 RESNAP = os.environ.get("WORKBENCH_RESNAP")
@@ -35,6 +40,14 @@ def steady(text):
     return re.sub(r"(?s)Traceback.*?(?=\n╰)", "…", text).replace("▐", " ") + "\n"
 
 
+async def compare(ui, name):
+    await ui.pilot.pause(0.2)
+    path = FOLDER / f"{name}.txt"
+    if RESNAP:
+        path.write_text(steady(ui.text))
+    await ui.until(lambda: steady(ui.text) == path.read_text(), seconds=10)
+
+
 @pytest.mark.parametrize("size", [(80, 24), (140, 40)], ids=["80x24", "140x40"])
 @in_event_loop
 async def test_each_screen(project, size):
@@ -45,9 +58,17 @@ async def test_each_screen(project, size):
         async with opened(project, PLAN, size) as ui:
             for name, (key, wanted, leave) in SCREENS.items():
                 await ui.press(key, see="Approach" if name == "plan" else wanted)
-                await ui.pilot.pause(0.2)
-                path = FOLDER / f"{name}-{size[0]}.txt"
-                if RESNAP:
-                    path.write_text(steady(ui.text))
-                await ui.until(lambda path=path: steady(ui.text) == path.read_text(), seconds=5)
+                await compare(ui, f"{name}-{size[0]}")
                 await ui.press(*filter(None, [leave]))
+
+
+@pytest.mark.parametrize("size", [(80, 24), (140, 40)], ids=["80x24", "140x40"])
+@in_event_loop
+async def test_the_label_screen(project, size):
+    with demo_project() as plan:
+        sitting = Sitting(Docket(Repository(plan.parent)), random=Random(1))
+        async with driving(lambda: LabelScreen(sitting), size) as ui:
+            await ui.press("a", see="/1")
+            await compare(ui, f"label-{size[0]}")
+            await ui.press("f", see="kappa")
+            await compare(ui, f"figures-{size[0]}")

@@ -82,3 +82,11 @@ def test_the_demo_runs_on_the_screen(tmp_path):
         ):
             ui.press(".").see(wanted)
         ui.press(".").see("open the gate").press(".").see("PASS")
+
+
+def test_keys_typed_straight_after_a_box_closes_are_not_lost(project, terminal):
+    with terminal() as ui:
+        ui.see("Next: ").type("/AC-1\rcfirst\rgcsecond\r")
+        wait_for(lambda: len(project.work().state.notes) == 2)
+    notes = project.work().state.notes.values()
+    assert [(note.text, note.line) for note in notes] == [("first", 7), ("second", 1)]

@@ -40,8 +40,9 @@ def judge_report(name: str, found: Figures) -> Iterator[Line]:
     counts += [counted(found.ties, "tie")] * bool(found.ties)
     counts += [f"{found.missing:,} with a reply missing"] * bool(found.missing)
     counts += [f"{found.informed:,} relabelled after the reveal"] * bool(found.informed)
-    evidence = f"evidence {found.likelihood_ratio:,.1f} to 1, where {PASS_MARK} passes"
-    yield [(f"  {', '.join(counts)}; {evidence}", "quiet")]
+    yield [(f"  {', '.join(counts)}", "quiet")]
+    evidence = f"{found.likelihood_ratio:,.1f} to 1"
+    yield [(f"  {'evidence':16} ", "quiet"), evidence, (f", where {PASS_MARK} passes", "quiet")]
     yield agreement_chart(found)
     yield _chart("agrees, a first", found.a_first.correct, found.labelled)
     yield _chart("agrees, b first", found.b_first.correct, found.labelled)
@@ -50,19 +51,20 @@ def judge_report(name: str, found: Figures) -> Iterator[Line]:
     yield _chart("consistent", found.consistent, found.pairs)
     yield _chart("decided", found.decided, found.pairs)
     lean = f"always first {found.always_first:,}, always second {found.always_second:,}"
-    bias = f"  ! position-biased towards the {found.position_bias}" * bool(found.position_bias)
-    yield [(f"  {'position':16} ", "quiet"), lean, (bias, "bad")]
+    yield [(f"  {'position':16} ", "quiet"), lean]
+    if found.position_bias:
+        yield [(f"{'':19}! position-biased towards the {found.position_bias}", "bad")]
     if found.labelled:
-        yield [(f"  {'':17}kappa  precision  recall   you→judge: a→a a→b a→? b→a b→b b→?", "quiet")]
+        yield [("  person→judge      a→a a→b a→?  b→a b→b b→?  kappa precision recall", "quiet")]
         yield _order("a first", found.a_first)
         yield _order("b first", found.b_first)
 
 
 def _order(label: str, found: Agreement) -> Line:
     kappa = "–" if found.kappa is None else f"{found.kappa:.2f}"
-    cells = "".join(f" {count:3}" for row in found.confusion.values() for count in row.values())
-    shares = f"{percent(found.precision):>11}{percent(found.recall):>8}"
-    return [(f"  {label:16} ", "quiet"), f"{kappa:>5}{shares}{'':13}{cells}"]
+    cells = " ".join("".join(f" {n:3}" for n in row.values()) for row in found.confusion.values())
+    shares = f"{percent(found.precision):>10}{percent(found.recall):>7}"
+    return [(f"  {label:16} ", "quiet"), f"{cells}{kappa:>7}{shares}"]
 
 
 def reviewer_report(standings: Standings) -> Iterator[Line]:

@@ -48,7 +48,11 @@ class WorkbenchApp(App[None], inherit_bindings=False):
         if isinstance(event, events.Key) and is_key and isinstance(self.screen, PaneScreen):
             self.screen.press(event)
         else:
+            front = self.screen if is_key else None
             await super().on_event(event)
+            # A box gets its keys through a queue. Those after the one that closes it are not its.
+            if isinstance(event, events.Key) and (settle := getattr(front, "settle", None)):
+                await settle(event.key)
 
     def from_thread(self, callback: Callable[[], object]) -> None:
         """Unlike `call_from_thread` this does not wait, so it cannot hold up quitting."""

@@ -1,5 +1,7 @@
 """The box in which a person types: an answer, or a note."""
 
+import asyncio
+import contextlib
 from collections.abc import Callable
 from typing import Any
 
@@ -13,6 +15,7 @@ from workbench.store.events import SEVERITIES, Noted
 from workbench.tui.drawing import ink
 
 _SAVE_EVERY_SECONDS = 0.25
+_LONGEST_SETTLING = 5
 
 
 class _Box(TextArea):
@@ -20,12 +23,14 @@ class _Box(TextArea):
         super().__init__(text, highlight_cursor_line=False)
         self.cursor_blink = False
         self._own_keys = keys
+        self.obeyed = asyncio.Event()
 
     async def _on_key(self, event: events.Key) -> None:
         if event.key in ("ctrl+j", "shift+enter", "alt+enter"):
             self.insert("\n")
         elif event.key in self._own_keys:
             self._own_keys[event.key]()
+            self.obeyed.set()
         else:
             return
         event.stop()
@@ -48,6 +53,13 @@ class Composer(ModalScreen[Any]):
     def on_mount(self) -> None:
         self.set_focus(self.box)
         self.box.move_cursor(self.box.document.end)
+
+    async def settle(self, key: str) -> None:
+        """Wait until a key that may close this has been acted on."""
+        if key in ("enter", "escape", "ctrl+c"):
+            self.box.obeyed.clear()
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(self.box.obeyed.wait(), _LONGEST_SETTLING)
 
     def close(self, answer: object) -> None:
         if self.is_active:

@@ -159,7 +159,11 @@ class LabelScreen(PaneScreen):
         self.run_worker(count, thread=True)
 
     def _counted(self, found: dict[str, Figures]) -> None:
-        self._figures, self._counting = found, False
+        # Those with pairs still to label come first: theirs are the figures that move.
+        ranked = sorted(
+            found.items(), key=lambda row: row[1].pairs == row[1].labelled + row[1].ties
+        )
+        self._figures, self._counting = self._figures | dict(ranked), False
         if self.is_attached:
             self._draw_top()
             if self._recount:

@@ -160,6 +160,8 @@ class PlanScreen(PaneScreen):
             module, _, kind = _VIEWS[name].partition(".")
             view = getattr(import_module(f"workbench.tui.views.{module}"), kind)
             self.views[name] = view(self, name)
+        for pane in self.panes if self.view is not self.views[name] else ():
+            pane.sought = ""
         self.view, self.memory.view = self.views[name], name
         self.view.bring_up_to_date()
         self.lay_out()
