@@ -46,7 +46,8 @@ def weigh(steps: Iterable[tuple[int, int]], decided_share: float) -> Trust:
     gain = (rate * _RIGHT + (1 - rate) * _WRONG) * decided_share
     lost = "later labels withdrew its pass; " * passed_once
     if gain <= 0:
-        why = f"{lost}it agrees on {rights:,} of {total:,} decided pairs, too few to get there"
+        least = math.ceil((_BAR - evidence) / _RIGHT)
+        why = f"{lost}it agrees on {rights:,} of {total:,}, and needs {least:,} more in a row"
         return Trust(False, ratio, None, why)
     needed = math.ceil((_BAR - evidence) / gain)
     return Trust(False, ratio, needed, f"{lost}about {needed:,} more label{'s' * (needed > 1)}")
