@@ -66,3 +66,8 @@ def test_without_a_repository_a_plan_can_be_read_but_not_run(tmp_path):
     folder.write("plan.md", table(("AC-1", "It runs", "false")))
     assert folder.run("show", "plan.md", "--json").by_id("command") == {"AC-1": "false"}
     assert "git init" in folder.run("verify", "plan.md", code=2).err
+
+
+def test_a_plan_fresh_from_the_template_is_not_ready_to_falsify(project):
+    project.run("new", "A plan")
+    assert project.run("status", "--json").json["stage"] == "plan"

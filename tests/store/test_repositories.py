@@ -142,3 +142,10 @@ def test_without_a_repository_each_command_says_what_to_do(tmp_path):
     for command in ("falsify", "status", "review", "gate", "report", "list", "ci", "rules", "scan"):
         assert "git init" in plain.run(command, code=2).err
     assert subprocess.run(["ls", "-A"], cwd=plain.root, capture_output=True).stdout == b"plan.md\n"
+
+
+def test_a_repository_that_git_refuses_is_not_taken_for_none(project):
+    project.write(".git/config", "[broken")
+    for command in (["status"], ["judge", "stats"]):
+        said = project.run(*command, code=2).err
+        assert "bad config" in said and "git init" not in said

@@ -98,7 +98,10 @@ def lessons() -> None:
 @_folder_option
 @json_option
 def check(folder: Path | None, as_json: bool) -> int:
-    """Prove that each pattern fires on its bad example, and not on its good one."""
+    """Try each pattern on its examples.
+
+    It must fire on the bad one, and not on the good one.
+    """
     found = _lessons(folder)
     tried = [(each, disproof(each)) for each in Scanner(found.usable).lessons]
     failed = [(each, why) for each, why in tried if why]

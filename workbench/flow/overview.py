@@ -14,6 +14,7 @@ from workbench.contract.workspace import Workspace
 from workbench.errors import BadInput
 from workbench.gate.verdict import Verdict, judge, outdated, seal
 from workbench.marks import STAGES
+from workbench.plan.lint import placeholder_check
 from workbench.review.tracking import reason_to_stop
 from workbench.text import counted, listed
 
@@ -75,7 +76,8 @@ class Overview:
     def _plan(self) -> tuple[str, Tone]:
         if self.work.plan.problems:
             return "✗", "bad"
-        return ("✓", "good") if self.work.plan.criteria else ("empty", "warn")
+        written = self.work.plan.criteria and not placeholder_check(self.work.plan)
+        return ("✓", "good") if written else ("empty", "warn")
 
     def _falsify(self) -> tuple[str, Tone]:
         if frozen := self.work.state.frozen:
@@ -120,6 +122,8 @@ class Overview:
         work = self.work
         if not work.plan.criteria:
             return Next("Plan", "add criteria, or review the plan as it is", "draft")
+        if blank := placeholder_check(work.plan):
+            return Next("Plan", f"write the criteria, from line {blank.line}", "lint")
         if work.checked and self.falsification is None:
             return Next("Falsify", "prove the checks red", "falsify")
         if self.falsification and not self.falsification.holds:

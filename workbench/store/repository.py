@@ -62,11 +62,13 @@ class Repository:
                 inside,
                 *("rev-parse", "--path-format=absolute"),
                 *("--show-toplevel", "--git-dir", "--git-common-dir"),
+                env={"LC_ALL": "C"},
             )
         except GitError as error:
-            raise NoRepository(
-                f"{inside} is not in a usable git repository. Run `git init` first. ({error})"
-            ) from error
+            if "not a git repository" not in str(error):
+                raise BadInput(str(error)) from error
+            message = f"{inside} is not in a git repository. Run `git init` first."
+            raise NoRepository(message) from error
         self.root, self.git_dir, common = map(Path, os.fsdecode(found).splitlines())
         self.private = common / "workbench"
         """Our folder inside the git directory: no clone receives it, and no reset removes it."""
