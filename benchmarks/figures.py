@@ -30,7 +30,11 @@ class Figure:
         else:
             target = "" if self.most is None else f"≤ {self.most:g}×"
             measured = self.ours / self.theirs
-            cells = [amount(self.ours), f"{self.beside}: {amount(self.theirs)}", f"{measured:.2f}×"]
+            cells = [
+                amount(self.ours),
+                f"{self.beside}: {amount(self.theirs)}",
+                f"{measured:.2g}×" if measured < 0.1 else f"{measured:.2f}×",
+            ]
         cells[0] += self.aside
         missed = " **missed**" if self.most is not None and measured > self.most else ""
         return f"| {self.what} | {' | '.join(cells)} | {target}{missed} |"

@@ -30,5 +30,5 @@ def score(path):
 def measure(_):
     if (path := SHARED / "findings/duplicates.jsonl").exists():
         strict_f1, matched_precision = score(path)
-        yield Figure("Merging, strict F1", strict_f1, "published baseline: 0.75", unit="")
+        yield Figure("Merging, strict F1", strict_f1, "TF-IDF baseline: 0.75", unit="")
         yield Figure("Merged matched pairs that are duplicates", matched_precision, unit="")

@@ -59,7 +59,7 @@ def _walk(project, criteria, events, files, lines):
         )
     take(AFTER_THE_WORK, 3)
     commands = ([*WORKBENCH, "status"], ["git", "status"])
-    found["beside git"] = medians(*(timer(command, project.root) for command in commands), runs=5)
+    found["beside git"] = medians(*(timer(command, project.root) for command in commands), runs=15)
     project.commit()
     take(AFTER_THE_COMMIT, 3)
     take(LAST, 1)

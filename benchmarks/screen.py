@@ -47,7 +47,7 @@ class Watched(Terminal):
         started, seen = time.perf_counter(), b""
         self.client.stdin.write(order.encode() + b"\n")
         while not re.search(pattern.encode(), seen):
-            assert select.select([self.client.stdout], [], [], 30)[0], self.screen
+            assert select.select([self.client.stdout], [], [], 180)[0], self.screen
             assert time.perf_counter() - started < 60, self.screen
             seen = seen[-4000:] + self.client.stdout.read(1 << 20)
         return time.perf_counter() - started
@@ -106,7 +106,9 @@ def _starts(project):
         )
         yield Figure(what, ours, "an empty Textual app", floor, 1.5)
         if shutil.which("openspec-ui"):
-            yield Figure(what, ours, "openspec-ui", medians(peer, runs=3)[0], 0.25)
+            yield Figure(
+                what, ours, "openspec-ui", medians(peer, runs=3 if lines < 10_000 else 1)[0], 0.25
+            )
 
 
 def _with_diff(project, lines, *rows):

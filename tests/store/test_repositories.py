@@ -112,11 +112,15 @@ def test_the_whole_path_from_a_subfolder(project, shape):
 
 @pytest.mark.parametrize("flag", ["--assume-unchanged", "--skip-worktree"])
 def test_an_edit_that_git_is_told_to_overlook_is_still_an_edit(built, flag):
+    for number in range(1000):
+        built.write(f"{'long' * 50}/{number}", "")  # An index large enough to be remembered.
     built.commit()
+    built.run("verify")
     built.git("update-index", flag, "app.py")
     index = (built.root / ".git/index").read_bytes()
     built.write("app.py", "hello = 2\n")
-    built.run("assess", code=1)
+    for _ in range(2):
+        built.run("assess", code=1)
     assert (built.root / ".git/index").read_bytes() == index
 
 

@@ -26,7 +26,7 @@ async def test_findings_are_triaged_filtered_and_traced_to_a_transcript(built, s
         await ui.press("f")
         await ui.enter("minor", see="with “minor”")
         assert "confirmed ×3" not in ui.text
-        await ui.press("tab", "enter", see="saw and said")
+        await ui.press("tab", "tab", "enter", see="saw and said")
         await ui.press("q", "6", "r", see="BLOCKED")
 
 

@@ -116,13 +116,7 @@ class Branch:
         damage = [f"{each.problem}." for each in work.damage]
         if work not in self.to_run:
             word = self._not_judged(work)
-            if (
-                word == "proposed"
-                and work.state.frozen is None
-                and work.checked
-                and self._code
-                and not self.to_run
-            ):
+            if word == "proposed" and self._should_be_frozen(work):
                 why = "It comes with code, and was never frozen; or its ledger is not committed."
                 return PlanResult(work.path, "blocked", [why, *damage])
             return PlanResult(work.path, word, damage)
@@ -141,6 +135,13 @@ class Branch:
         reasons += verdict.reasons
         word = "blocked" if reasons and verdict.verdict == "pass" else verdict.verdict
         return PlanResult(work.path, word, reasons, results.results if results else [])
+
+    def _should_be_frozen(self, work: Workspace) -> bool:
+        """An unfrozen plan is new or claims a pass, and no frozen one answers for the code."""
+        if work.state.frozen or self.to_run or not self._code:
+            return False
+        is_new = not texts_at(self.repo, self.fork, [work.path])
+        return any(is_new or (each.claim and each.claim.status == "pass") for each in work.checked)
 
     def _require_clean_checkout(self) -> None:
         committed = tree_without(self.repo, "HEAD", ())

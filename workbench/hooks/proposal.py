@@ -34,7 +34,10 @@ def propose(cwd: str, name: str, text: str, origin: str, seconds: float) -> Outc
         return Outcome(None, "the plan is empty, so there is nothing to open")
     path = f"{handoff.PROPOSED}/{slug(Path(name).stem)}.md"
     repo.prepare_home()
-    write_atomically(repo.own_path(*path.split("/")[1:]), text.encode(errors="replace"))
+    if (file := repo.own_path(*path.split("/")[1:])).exists():
+        # The person may have edited it, and then left without sending that back.
+        write_atomically(file.with_suffix(f".{time.time_ns()}.old"), file.read_bytes())
+    write_atomically(file, text.encode(errors="replace"))
     with handoff.waiting_for(repo, path):
         if not (handoff.has_open_screen(repo) or open_beside(repo.root, path)):
             return Outcome(

@@ -1,23 +1,24 @@
 """The hash of "the current code", taken in a scratch index that git's own never sees."""
 
+import contextlib
 import os
 import re
 import shutil
 import stat
 import tempfile
 from collections.abc import Collection, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 
 from msgspec import Struct
 
 from workbench.store.exports import HEAD_BYTES, files_we_print_to, is_export
-from workbench.store.files import UNFINISHED
+from workbench.store.files import UNFINISHED, write_atomically
 from workbench.store.repository import HOME, Repository, join_paths, run_git, split_paths
 from workbench.store.trees import SUBMODULE
 
 _SPECIAL_ENTRY = re.compile(rb"\0([a-zS] \d+|. 160000) \w+ \d\t([^\0]+)")
+_LARGE_INDEX = 200_000
 _SCRATCH_SETTINGS = [
     word
     for name in ("splitIndex", "safecrlf", "ignoreStat")
@@ -102,17 +103,11 @@ def hash_working_tree(
         if (repo.git_dir / "index").exists():
             # Git compares the index's own time with its entries', so keep that time.
             shutil.copy2(repo.git_dir / "index", index.path)
-        # On a large repository each of these takes a while, so they run side by side.
+        hidden, submodules = _special_entries(repo)
+        for flag in ("--no-assume-unchanged", "--no-skip-worktree") if hidden else ():
+            index.git("update-index", flag, "-z", "--stdin", stdin=join_paths(hidden))
         # Git refuses to be told the plain name of a folder that it ignores, even to exclude it.
-        everything = ("add", "-A", "--", ".", f":(exclude)[.]{HOME[1:]}/*")
-        with ThreadPoolExecutor(1) as beside:
-            special = beside.submit(_special_entries, repo)
-            index.git(*everything)
-        hidden, submodules = special.result()
-        if hidden:
-            for flag in ("--no-assume-unchanged", "--no-skip-worktree"):
-                index.git("update-index", flag, "-z", "--stdin", stdin=join_paths(hidden))
-            index.git(*everything)
+        index.git("add", "-A", "--", ".", f":(exclude)[.]{HOME[1:]}/*")
         against = base or repo.head or repo.empty_tree
         changes = parse_changes(index.git("diff-index", "--cached", "-z", "--no-renames", against))
         submodules += [c.path for c in changes if c.after.startswith(SUBMODULE)]
@@ -148,13 +143,31 @@ def _pruned(repo: Repository, tree: str, paths: list[str]) -> str:
 def _special_entries(repo: Repository) -> tuple[list[str], list[str]]:
     """The files whose flags make git overlook edits, and the submodules."""
     hidden, submodules = [], []
-    for kind, name in _SPECIAL_ENTRY.findall(b"\0" + run_git(repo.root, "ls-files", "-zsv")):
+    for kind, name in _SPECIAL_ENTRY.findall(_special_listing(repo)):
         path = os.fsdecode(name)
         if kind.endswith(SUBMODULE.encode()):
             submodules.append(path)
         elif kind.startswith(b"h") or os.path.lexists(repo.root / path):
             hidden.append(path)
     return hidden, submodules
+
+
+def _special_listing(repo: Repository) -> bytes:
+    """A large index is slow to list, so the few rows that matter are kept until it changes."""
+    index, kept = repo.git_dir / "index", repo.git_dir / "workbench" / "special-entries"
+    if not index.exists():
+        return b""
+    info = index.stat()
+    stamp = b"%d %d %d\n" % (info.st_ino, info.st_size, info.st_ctime_ns)
+    with contextlib.suppress(OSError):
+        if (rows := kept.read_bytes()).startswith(stamp):
+            return rows.removeprefix(stamp)
+    listing = b"\0" + run_git(repo.root, "ls-files", "-zsv")
+    rows = b"".join(row[0] for row in _SPECIAL_ENTRY.finditer(listing))
+    if info.st_size > _LARGE_INDEX:
+        with contextlib.suppress(OSError):
+            write_atomically(kept, stamp + rows)
+    return rows
 
 
 def _include_uncommitted(index: ScratchIndex, path: str) -> None:

@@ -1,6 +1,7 @@
 """What every screen of panes shares: keys, movement, search, help and the footer."""
 
 from collections.abc import Callable, Iterable
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, cast
 
 from rich.text import Text
@@ -29,8 +30,9 @@ class PaneScreen(Screen[Any]):
         self.footer = Bar(id="footer")
         self.message: Text | None = None
 
-    @property
+    @cached_property
     def shell(self) -> "WorkbenchApp":
+        """Kept, because a thread may still ask for it once the screen has closed."""
         return cast("WorkbenchApp", self.app)
 
     @property

@@ -71,7 +71,8 @@ class PlanScreen(PaneScreen):
 
     def __init__(self, opening: Opening, demo: bool = False) -> None:
         self.main, self.side, self.lower = (Pane(id=name) for name in ("main", "side", "lower"))
-        super().__init__(self.main, self.side, self.lower)
+        # In this order, tab goes from a list straight to what it selects.
+        super().__init__(self.main, self.lower, self.side)
         self.repo, self.path, self.memory = opening.repo, opening.path, opening.memory
         self.rail = Bar(id="rail")
         self.scene: Scene | None = None
