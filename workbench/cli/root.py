@@ -87,7 +87,10 @@ class _Root(click.Group):
         members = vars(import_module(f"workbench.cli.{module}")).values()
         command = next(m for m in members if isinstance(m, click.Command) and m.name == cmd_name)
         if command.short_help is None:
-            command.short_help, command.help = summary, f"{summary}\n\n    {command.help or ''}"
+            command.short_help, command.help = (
+                summary,
+                f"{summary}\n\n    {command.help or ''}".rstrip(),
+            )
         return command
 
     def resolve_command(
