@@ -1,4 +1,6 @@
 import random
+import subprocess
+import sys
 
 from tests.support.project import GREETING
 from workbench.review.notes import Anchors
@@ -28,3 +30,19 @@ def test_filling_in_a_verdict_does_not_take_a_notes_text_away(project):
     project.run("note", "Too loose", "--on", "plan.md:7")
     project.implement()
     assert "## plan.md:7 (minor)" in project.run("feedback").out
+
+
+def test_a_draft_is_recovered_once_its_typist_is_dead_even_if_not_yet_reaped(built):
+    typing = (
+        "import pathlib, time; from workbench.review.drafts import *\n"
+        "note = Noted('N-1', 'Half a thought', 'minor', '')\n"
+        "keep_draft(Repository(pathlib.Path()), 'plan.md', note)\n"
+        "print(flush=True); time.sleep(99)"
+    )
+    command = [sys.executable, "-c", typing]
+    with subprocess.Popen(command, cwd=built.root, stdout=subprocess.PIPE) as typist:
+        typist.stdout.readline()
+        while_alive = built.run("feedback").out
+        typist.kill()
+        typist.stdout.read()
+        assert "Half a thought" in built.run("feedback").out and "Half" not in while_alive

@@ -4,9 +4,7 @@ Each side holds a lock for as long as it lives, so neither waits for one that ha
 """
 
 import contextlib
-import fcntl
 import os
-from collections.abc import Iterator
 from pathlib import Path
 
 import msgspec
@@ -16,6 +14,7 @@ from workbench.contract.plans import move, use
 from workbench.contract.workspace import Workspace
 from workbench.flow.scaffold import PLANS, slug
 from workbench.store.files import write_atomically
+from workbench.store.presence import held, holders
 from workbench.store.repository import HOME, Repository
 from workbench.text import digest
 
@@ -28,43 +27,21 @@ class Answer(Struct):
     """Where the plan is now."""
 
 
-@contextlib.contextmanager
-def _held(path: Path, content: str = "") -> Iterator[None]:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("w") as file:
-        file.write(content)
-        file.flush()
-        fcntl.flock(file, fcntl.LOCK_EX)
-        try:
-            yield
-        finally:
-            path.unlink(missing_ok=True)
-
-
-def _holders(folder: Path) -> Iterator[str]:
-    for path in folder.glob("*"):
-        with contextlib.suppress(FileNotFoundError), path.open() as file:
-            try:
-                fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
-            except BlockingIOError:
-                yield file.read()
-
-
 def screen_is_open(repo: Repository) -> contextlib.AbstractContextManager[None]:
-    return _held(repo.git_dir / "workbench" / "screens" / os.urandom(6).hex())
+    return held(repo.git_dir / "workbench" / "screens" / os.urandom(6).hex())
 
 
 def has_open_screen(repo: Repository) -> bool:
-    return bool(list(_holders(repo.git_dir / "workbench" / "screens")))
+    return bool(list(holders(repo.git_dir / "workbench" / "screens")))
 
 
 def waiting_for(repo: Repository, plan: str) -> contextlib.AbstractContextManager[None]:
     _answer_file(repo, plan).unlink(missing_ok=True)
-    return _held(repo.git_dir / "workbench" / "waiting" / str(os.getpid()), plan)
+    return held(repo.git_dir / "workbench" / "waiting" / str(os.getpid()), plan)
 
 
 def awaited_plans(repo: Repository) -> list[str]:
-    waiting = _holders(repo.git_dir / "workbench" / "waiting")
+    waiting = holders(repo.git_dir / "workbench" / "waiting")
     return sorted(plan for plan in waiting if not _answer_file(repo, plan).exists())
 
 
