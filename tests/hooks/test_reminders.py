@@ -52,6 +52,8 @@ def test_stop_blocks_once_for_what_is_owed(project):
     assert "AC-1 is stale" in fire(project, "stop")["reason"]
     project.run("verify", code=1)
     assert "AC-1 is contradicted" in fire(project, "stop")["reason"]
+    (project.root / "plan.md").unlink()
+    assert "cannot be read" in fire(project, "stop")["reason"]
 
 
 @pytest.mark.parametrize(

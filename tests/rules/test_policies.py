@@ -105,3 +105,22 @@ def test_rules_shows_upkeep_and_exports_a_block(house):
     assert house.read("AGENTS.md").startswith(HOUSE["AGENTS.md"])
     assert house.read("AGENTS.md").count("IN-always") == 1
     assert rules() == before
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "pay/",
+        "pay",
+        "./pay/",
+        "/pay/**",
+        "- `pay/` (money)",
+        "pay/a.py  # why",
+        "pay\\a.py",
+        "*.py",
+    ],
+)
+def test_an_elevated_path_as_people_write_it(project, line):
+    project.write(".claude/rules/risk.md", f"Text.\r\n\r\n~~~ elevated-paths\r\n{line}\r\n~~~\r\n")
+    found = project.run("rules", "pay/a.py", "payroll.txt", "old/pay/b.txt", "--json").json
+    assert found["elevated"] == ["pay/a.py"]

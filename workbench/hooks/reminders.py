@@ -4,6 +4,7 @@ from pathlib import Path
 
 from workbench.contract.assess import assess
 from workbench.contract.plans import plan_at_hand
+from workbench.errors import BadInput
 from workbench.flow.overview import Overview
 from workbench.store.files import write_atomically
 from workbench.store.repository import Repository
@@ -71,7 +72,10 @@ def unfinished(cwd: str, session: str) -> tuple[str, bool]:
     work = plan_at_hand(Repository(Path(cwd)))
     if work is None or work.state.frozen is None:
         return "", False
-    found = assess(work)
+    try:
+        found = assess(work)
+    except BadInput as error:
+        return _line(f"The frozen plan cannot be read, so nothing is verified. {error}", 600), True
     owed = [row for row in found.rows if row.verdict != "verified" and row.criterion.command]
     lines = [
         _line(f"- {row.criterion.id} is {row.verdict}: {row.why}") for row in owed[:MOST_CRITERIA]

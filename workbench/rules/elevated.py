@@ -50,7 +50,10 @@ def _declared(files: Iterable[tuple[str, str]]) -> set[str]:
         else:
             lines += (x for _, block in _BLOCK.findall(canonical(text)) for x in block.split("\n"))
     cleaned = (_DECORATION.sub("", line).strip(" \t`'\"").replace("\\", "/") for line in lines)
-    return {line.removeprefix("./") for line in cleaned if line}
+    entries = {line.removeprefix("./") for line in cleaned if line}
+    # `billing/ (money)` may be a path and a remark, or a name with a space. Hold to both.
+    firsts = (entry.split()[0].strip("`'\",:") for entry in entries if " " in entry.strip())
+    return entries | {word for word in firsts if "/" in word or "." in word}
 
 
 def matcher(declared: Iterable[str]) -> Callable[[str], bool]:

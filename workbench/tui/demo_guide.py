@@ -34,7 +34,7 @@ class DemoGuide:
 
     def do_demo(self) -> None:
         screen = self.screen
-        if self.told == len(STORY) or self._busy or screen.desk.running:
+        if self.told == len(STORY) or self._busy:
             return
         beat, self._busy = STORY[self.told], True
 
@@ -50,5 +50,12 @@ class DemoGuide:
             elif beat.command != "assess":
                 screen.perform("run")
 
-        screen.desk.do(prepare)
-        screen.desk.after_deeds(run)
+        def start() -> None:
+            """The key may come before the last step has ended, and must not be lost."""
+            if screen.desk.running or not screen.is_active:
+                screen.set_timer(0.1, lambda: screen.desk.after_deeds(start))
+            else:
+                screen.desk.do(prepare)
+                screen.desk.after_deeds(run)
+
+        screen.desk.after_deeds(start)
