@@ -1,5 +1,6 @@
 """The command line's table of contents, and its one error handler."""
 
+import inspect
 import os
 import signal
 from importlib import import_module
@@ -87,10 +88,8 @@ class _Root(click.Group):
         members = vars(import_module(f"workbench.cli.{module}")).values()
         command = next(m for m in members if isinstance(m, click.Command) and m.name == cmd_name)
         if command.short_help is None:
-            command.short_help, command.help = (
-                summary,
-                f"{summary}\n\n    {command.help or ''}".rstrip(),
-            )
+            details = inspect.cleandoc(command.help or "")
+            command.short_help, command.help = summary, f"{summary}\n\n{details}".rstrip()
         return command
 
     def resolve_command(
