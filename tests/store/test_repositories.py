@@ -153,3 +153,8 @@ def test_a_repository_that_git_refuses_is_not_taken_for_none(project):
     for command in (["status"], ["judge", "stats"]):
         said = project.run(*command, code=2).err
         assert "bad config" in said and "git init" not in said
+
+
+def test_a_file_that_is_still_being_written_is_not_code(built):
+    built.write("src/.1234abcd.workbench-tmp", "half")
+    built.run("assess")

@@ -14,7 +14,7 @@ from msgspec import Struct
 
 from workbench.store.exports import HEAD_BYTES, files_we_print_to, is_export
 from workbench.store.files import UNFINISHED, write_atomically
-from workbench.store.repository import HOME, Repository, join_paths, run_git, split_paths
+from workbench.store.repository import HOME, GitError, Repository, join_paths, run_git, split_paths
 from workbench.store.trees import SUBMODULE
 
 _SPECIAL_ENTRY = re.compile(rb"\0([a-zS] \d+|. 160000) \w+ \d\t([^\0]+)")
@@ -106,8 +106,7 @@ def hash_working_tree(
         hidden, submodules = _special_entries(repo)
         for flag in ("--no-assume-unchanged", "--no-skip-worktree") if hidden else ():
             index.git("update-index", flag, "-z", "--stdin", stdin=join_paths(hidden))
-        # Git refuses to be told the plain name of a folder that it ignores, even to exclude it.
-        index.git("add", "-A", "--", ".", f":(exclude)[.]{HOME[1:]}/*")
+        _add_everything(index)
         against = base or repo.head or repo.empty_tree
         changes = parse_changes(index.git("diff-index", "--cached", "-z", "--no-renames", against))
         submodules += [c.path for c in changes if c.after.startswith(SUBMODULE)]
@@ -115,6 +114,17 @@ def hash_working_tree(
             _include_uncommitted(index, path)
         code = index.write_without(_not_code(repo, changes, artifacts or {}))
     return tree_without(repo, code, plans)
+
+
+def _add_everything(index: ScratchIndex) -> None:
+    # Git refuses to be told the plain name of a folder that it ignores, even to exclude it.
+    add = ("add", "-A", "--", ".", f":(exclude)[.]{HOME[1:]}/*", f":(exclude)*{UNFINISHED}")
+    for _ in range(2):
+        # It fails if a file vanishes as it looks, which an editor's temporary files do.
+        with contextlib.suppress(GitError):
+            index.git(*add)
+            return
+    index.git(*add)
 
 
 def tree_without(repo: Repository, tree: str, plans: Collection[str]) -> str:
@@ -191,7 +201,6 @@ def _not_code(repo: Repository, changes: list[Change], artifacts: Mapping[str, s
         for change in added
         if change.path in untouched
         or (change.status == "A" and change.path.endswith(".pyc") and "__pycache__/" in change.path)
-        or change.path.endswith(UNFINISHED)
         or _is_our_output(repo.root / change.path, printed_to)
     ]
 
