@@ -77,3 +77,8 @@ def test_each_form_of_expect(project, command, expect, wanted):
 def test_a_count_of_any_length_is_read():
     judged = judge_run("make test", 0, f"Ran {'9' * 5000} tests in 1s\n\nOK\n", parse_expect(""))
     assert judged.outcome == "pass"
+
+
+def test_a_count_of_skipped_tests_of_any_length_is_read():
+    output = f"Ran 1 test in 1s\n\nOK (skipped={'9' * 5000})\n"
+    assert judge_run("make test", 0, output, parse_expect("")).outcome == "vacuous"

@@ -47,7 +47,7 @@ def _unittest_ran_one(output: str) -> str | None:
     # A class that is skipped whole is counted as skipped but not as run, so look at marks too.
     marked = re.search(r"^s*\.[.sx]*\n-{70}$| \.\.\. ok$", output, re.M)
     for run in re.finditer(r"^(Ran (\d+) tests? in \S+)\n+OK(?: \((.*)\))?$", output, re.M):
-        idle = sum(map(int, re.findall(r"=(\d+)", run[3] or "")))
+        idle = sum(map(float, re.findall(r"=(\d+)", run[3] or "")))
         if float(run[2]) > idle or (marked and float(run[2])):
             return run[1]
     return None
