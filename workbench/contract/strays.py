@@ -13,7 +13,10 @@ from workbench.text import listed
 
 
 def stray_paths(work: Workspace) -> list[str]:
-    return outside_allow(work, (each.path for each in work.changes)) if work.state.frozen else []
+    # Finding the changes costs a call to git, which a plan without `allow` can do without.
+    if not (work.state.frozen and work.state.frozen.contract.allow):
+        return []
+    return outside_allow(work, (each.path for each in work.changes))
 
 
 def outside_allow(work: Workspace, paths: Iterable[str]) -> list[str]:
