@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from workbench.cli.common import (
+    approve_option,
     ask_approval,
     begin,
     conclude,
@@ -22,7 +23,6 @@ from workbench.marks import MARKS
 from workbench.store.events import CheckResult, Ran
 from workbench.text import counted, listed
 
-_yes = click.option("--yes", is_flag=True, help="Approve the plan's commands.")
 _jobs = click.option(
     "--jobs", type=click.IntRange(1, 256), default=1, help="Run this many checks side by side."
 )
@@ -31,7 +31,7 @@ _TAIL_LINES, _MOST_TAILS = 12, 3
 
 @click.command()
 @plan_argument
-@_yes
+@approve_option
 @click.option(
     "--at", metavar="REF", help="Run on this earlier commit, with today's protected tests."
 )
@@ -80,7 +80,7 @@ def falsify(
 
 @click.command()
 @plan_argument
-@_yes
+@approve_option
 @click.option("--write", is_flag=True, help="Fill in the plan's Status and Evidence cells.")
 @click.option("--only", multiple=True, metavar="ID", help="Only this criterion.")
 @slice_option

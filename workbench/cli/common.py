@@ -19,6 +19,7 @@ REVIEWERS = "anthropic[:MODEL], claude-cli[:MODEL], openai:MODEL, bedrock:MODEL,
 FILE = click.Path(path_type=Path, dir_okay=False)
 plan_argument = click.argument("plan", required=False, type=FILE)
 plan_option = click.option("--plan", type=FILE, help="The plan, if not the active one.")
+approve_option = click.option("--yes", is_flag=True, help="Approve the plan's commands.")
 slice_option = click.option("--slice", "slice_name", default="", help="Only this slice.")
 reviewer_option = click.option(
     "--reviewer",

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from workbench.cli.output import json_option, say, say_json
+from workbench.cli.output import has_screen, json_option, say, say_json
 from workbench.errors import BadInput
 from workbench.judge.docket import Docket
 from workbench.store.repository import repository_here
@@ -73,7 +73,7 @@ def label(name: str) -> int:
     """Label pairs on screen, one key each."""
     from workbench.judge.labelling import Sitting
 
-    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+    if not has_screen():
         raise BadInput("Labelling needs a terminal. To add labels from a file, use `judge import`.")
     sitting = Sitting(Docket(repository_here()), name)
     from workbench.tui.app import run_app

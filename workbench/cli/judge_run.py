@@ -6,7 +6,7 @@ from random import Random
 import click
 from msgspec.structs import asdict, replace
 
-from workbench.cli.common import FILE, ask_approval, begin, plan_argument
+from workbench.cli.common import FILE, approve_option, ask_approval, begin, plan_argument
 from workbench.cli.live import LiveProgress
 from workbench.cli.output import agrees, json_option, say, say_json
 from workbench.cli.review import cost_option
@@ -26,7 +26,6 @@ _model = click.option(
     "--judge", "--reviewer", "model", default="", metavar="NAME", help="A model, as for review."
 )
 _prompt = click.option("--prompt", type=FILE, help="Your own instructions for the judge.")
-_yes = click.option("--yes", is_flag=True, help="Approve the plan's commands.")
 _kind = click.option("--kind", type=click.Choice(KINDS), help="If not what the plan suggests.")
 
 
@@ -36,7 +35,7 @@ _kind = click.option("--kind", type=click.Choice(KINDS), help="If not what the p
 @_model
 @_prompt
 @cost_option
-@_yes
+@approve_option
 @json_option
 def run(
     words: tuple[str, ...],
@@ -68,7 +67,7 @@ def run(
     if contest.a.commit != first:
         contest, decision = _mirrored(contest, decision)
     _say_result(docket, contest, decision, as_json)
-    return 0 if decision.a_first and decision.b_first else Incomplete.exit_code
+    return 0 if decision.is_complete else Incomplete.exit_code
 
 
 def _run_file(judge: Judge, file: Path, as_json: bool) -> int:
@@ -78,7 +77,7 @@ def _run_file(judge: Judge, file: Path, as_json: bool) -> int:
         new = judge.decide(docket, [docket.pairs[key] for key in keys], live)
     decisions = [docket.decisions[judge.name][key] for key in keys]
     decided = sum(bool(each.winner) for each in decisions)
-    missing = sum(not (each.a_first and each.b_first) for each in decisions)
+    missing = sum(not each.is_complete for each in decisions)
     if as_json:
         counts = {"pairs": len(keys), "judged": new, "decided": decided, "missing": missing}
         say_json(judge=judge.name, **counts, dollars=judge.budget.spent)
@@ -150,7 +149,7 @@ def _say_result(
 def _why_undecided(contest: Contest, decision: Decision) -> str:
     if contest.a.failures:
         return "both fail the contract"
-    if not (decision.a_first and decision.b_first):
+    if not decision.is_complete:
         return "a verdict is missing"
     return f"it chose the {'first' if decision.a_first == 'a' else 'second'} shown in both orders"
 
@@ -162,7 +161,7 @@ def _why_undecided(contest: Contest, decision: Decision) -> str:
 @_model
 @_prompt
 @cost_option
-@_yes
+@approve_option
 @json_option
 def compete(
     plan: Path | None,
@@ -204,7 +203,7 @@ def compete(
             say(("Next: ", "strong"), "read it, then", (f"  git merge {winner.ref}", "code"))
     if not as_json:
         say(("Both worktrees are kept; `git worktree remove PATH` removes one.", "quiet"))
-    return 0 if decision.a_first and decision.b_first else Incomplete.exit_code
+    return 0 if decision.is_complete else Incomplete.exit_code
 
 
 @running.command("list")

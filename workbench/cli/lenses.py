@@ -10,7 +10,7 @@ from workbench.cli.output import agrees, json_option, say, say_json
 from workbench.cli.review import cost_option, tier_option
 from workbench.errors import BadInput
 from workbench.review.lenses import Tier, load_packs
-from workbench.store.repository import NoRepository, Repository
+from workbench.store.repository import repository_here
 from workbench.store.trees import Disk
 from workbench.text import percent
 
@@ -22,10 +22,8 @@ def lenses(ctx: click.Context, as_json: bool) -> int:
     """Your own packs go in .workbench/lenses/. Exits 2 if one is rejected."""
     if ctx.invoked_subcommand:
         return 0
-    try:
-        packs = load_packs(Disk(Repository(Path.cwd())))
-    except NoRepository:
-        packs = load_packs(None)
+    repo = repository_here()
+    packs = load_packs(Disk(repo) if repo else None)
     if as_json:
         say_json(packs=list(packs.usable.values()), problems=list(packs.problems.values()))
     for pack in () if as_json else packs.usable.values():

@@ -51,6 +51,10 @@ def _is_file(stream: TextIO) -> bool:
     return stat.S_ISREG(info.st_mode) and info.st_size == 0
 
 
+def has_screen() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
+
+
 def is_interactive() -> bool:
     return sys.stdin.isatty() and sys.stderr.isatty()
 

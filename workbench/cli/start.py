@@ -1,16 +1,11 @@
 """demo, init, new and open."""
 
 import os
-import sys
 from pathlib import Path
 
 import click
 
-from workbench.cli.output import say
-
-
-def _has_screen() -> bool:
-    return sys.stdin.isatty() and sys.stdout.isatty()
+from workbench.cli.output import has_screen, say
 
 
 @click.command("open")
@@ -18,7 +13,7 @@ def _has_screen() -> bool:
 @click.pass_context
 def open_screen(ctx: click.Context, plan: Path | None = None) -> object:
     """Without a terminal, this prints the plan's status, or the list of plans."""
-    if not _has_screen():
+    if not has_screen():
         from workbench.cli.plans import list_plans
         from workbench.cli.status import status
 
@@ -37,7 +32,7 @@ def demo(headless: bool, keep: Path | None) -> object:
     from workbench.demo.story import EPILOGUE, PAIRS, STORY, demo_project, play
 
     with demo_project(keep) as plan:
-        if _has_screen() and not headless:
+        if has_screen() and not headless:
             from workbench.tui.app import open_workbench
 
             return open_workbench(plan, demo=True)

@@ -161,9 +161,8 @@ class Workspace:
 
     @property
     def damage(self) -> list[Damage]:
-        return [
-            each for each in self.ledger.tip.damage if each.key not in self.state.accepted_damage
-        ]
+        accepted = {key for each in self.state.acceptances for key in each.damage}
+        return [each for each in self.ledger.tip.damage if each.key not in accepted]
 
 
 class Rehearsal(Workspace):

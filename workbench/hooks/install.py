@@ -103,7 +103,7 @@ def for_agents(repo: Repository, undo: bool) -> Edit:
 
 
 def for_git(repo: Repository, undo: bool) -> Edit:
-    # Our own calls to git switch hooks off, so the setting is the first answer, if there are two.
+    # Our own calls to git switch hooks off, and that setting is the last answer: drop it.
     configured = repo.git("config", "--type=path", "--get-all", "core.hooksPath").split("\n")[:-1]
     folder = repo.root / configured[-1] if configured else repo.private.parent / "hooks"
     old = _current(path := folder / "pre-push")

@@ -21,17 +21,13 @@ from workbench.progress import Emit, Notice, ReviewerProgress
 from workbench.review.blindfold import Blindfold
 from workbench.store.config import Strategy
 from workbench.store.gate_file import find_gate
-from workbench.store.repository import HOME, Repository, join_paths
+from workbench.store.repository import FIXED_IDENTITY, HOME, Repository, join_paths
 from workbench.store.secrets import redact
 from workbench.store.trees import Disk
 from workbench.store.working_tree import changes_between, tree_without
 from workbench.text import file_hash, listed, shorten
 
-_COMMITTER = {
-    f"GIT_{role}_{field}": value
-    for role in ("AUTHOR", "COMMITTER")
-    for field, value in (("NAME", "workbench"), ("EMAIL", "none"))
-}
+_COMMITTER = {name: value for name, value in FIXED_IDENTITY.items() if not name.endswith("_DATE")}
 
 
 class Entrant(Struct):

@@ -28,6 +28,10 @@ class Decision(Record, gc=False):
     reasons: str = ""
 
     @property
+    def is_complete(self) -> bool:
+        return bool(self.a_first and self.b_first)
+
+    @property
     def winner(self) -> Choice | None:
         return self.a_first if self.a_first == self.b_first != "tie" else None
 

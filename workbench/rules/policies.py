@@ -17,7 +17,7 @@ from workbench.rules.languages import language_of
 from workbench.rules.lessons import Lesson
 from workbench.store.files import parse_yaml, split_front_matter
 from workbench.store.trees import Files
-from workbench.text import canonical
+from workbench.text import canonical, squeeze
 
 Scope = Literal["always", "auto-attach", "on-demand"]
 Origin = Literal["policy", "agents", "cursor", "github", "claude", "lesson"]
@@ -117,7 +117,7 @@ def from_lessons(lessons: list[Lesson]) -> Iterator[Policy]:
                 each.pattern.description,
                 each.fix and f"Fix: {each.fix}",
             )
-            yield replace(rule, text=" ".join(" ".join(parts).split()), advisory=False)
+            yield replace(rule, text=squeeze(" ".join(parts)), advisory=False)
         if each.positive_alternative.strip():
             yield replace(rule, name=f"{each.name}-instead", text=each.positive_alternative.strip())
 

@@ -166,7 +166,7 @@ class Log(LineReader[E]):
             self._load()
 
     def _appended(self, added: list[tuple[str, Entry[E]]]) -> None:
-        """Called while the lock is still held."""
+        """After an append, this is called while the lock is still held."""
 
     def _stamp(self) -> list[Stamp]:
         found = (path.stat() if path.exists() else None for path in (self.journal, self.path))

@@ -63,7 +63,6 @@ class State(Struct):
     gates_seen: set[str] = set()
     gates_ever: set[str] = set()
     acceptances: list[ev.Accepted] = []
-    accepted_damage: set[str] = set()
     decisions: dict[str, ev.Decided] = {}
     former_paths: list[str] = []
     reverts: list[ev.Reverted] = []
@@ -122,7 +121,6 @@ def _apply_to_contract(state: State, entry: Entry[ev.AnyEvent]) -> None:
         case ev.Accepted():
             state.unaccepted, state.retests, state.gates_seen = [], {}, {event.gate}
             state.acceptances.append(event)
-            state.accepted_damage.update(event.damage)
         case ev.Decided():
             state.decisions[event.decision] = event
         case ev.Closed():
