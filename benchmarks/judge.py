@@ -7,10 +7,10 @@ import time
 
 from benchmarks.figures import WORKBENCH, Figure, medians, run_once, timer
 from tests.support.project import Project
-from workbench.judge.docket import Docket
-from workbench.judge.labelling import Sitting
+from workbench.git.repository import Repository
+from workbench.judge.labelling import LabelSession
+from workbench.judge.store import JudgeStore
 from workbench.judge.trust import weigh
-from workbench.store.repository import Repository
 
 
 def measure(folder):
@@ -25,10 +25,10 @@ def measure(folder):
     yield Figure("`judge import`, 100,000 decisions", seconds, aside=f", {memory:.0f} MB")
     [seconds] = medians(timer([*WORKBENCH, "judge", "stats"], project.root), runs=5)
     yield Figure("`judge stats`, 100,000 decisions", seconds, most=2)
-    sitting, saves = Sitting(Docket(Repository(project.root))), []
-    while sitting.current:
+    session, saves = LabelSession(JudgeStore(Repository(project.root))), []
+    while session.current:
         started = time.perf_counter()
-        sitting.choose("a")
+        session.choose("a")
         saves.append(time.perf_counter() - started)
     yield Figure("Saving one label beside them", statistics.median(saves), most=1 / 60)
     poor = [_trusted(0.80, 200, rng) for _ in range(4000)]

@@ -6,8 +6,8 @@ from itertools import combinations
 
 from benchmarks.figures import Figure
 from tests.support.project import SHARED
+from workbench.domain.findings import Finding, Source
 from workbench.review.merge import merge_findings
-from workbench.store.events import Finding, Source
 
 
 def score(path):

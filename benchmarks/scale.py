@@ -5,7 +5,8 @@ import statistics
 
 from benchmarks.figures import WORKBENCH, Figure, medians, run_once, timer
 from tests.support.project import Project, table
-from workbench.store.events import CheckResult, Noted, Ran
+from workbench.domain.criteria import CheckResult
+from workbench.store.events import Noted, Ran
 
 USUAL = {"criteria": 100, "events": 10_000, "files": 10_000, "lines": 5_000}
 ONCE = ("falsify --yes", "freeze")

@@ -12,15 +12,15 @@ from pathlib import Path
 import pytest
 
 from tests.support.project import GREETS, SHARED, table
-from workbench.contract.outcome import judge_run, readable
+from workbench.contract.outcome import read_outcome, readable
 from workbench.errors import BadInput
-from workbench.gate.rules import parse_gate
+from workbench.gate.config import parse_gate
+from workbench.guards.commands import commands_in, without_documents
 from workbench.judge.rows import read_rows
 from workbench.plan.blanking import blank_claims
 from workbench.plan.expect import parse_expect
 from workbench.plan.masks import find_masks
 from workbench.plan.read import parse_plan
-from workbench.rules.commands import commands_in, without_documents
 from workbench.rules.lessons import BUILT_IN, parse_lesson
 from workbench.rules.policies import load_policies
 from workbench.rules.scan import disproof
@@ -80,7 +80,7 @@ def test_plans():
 def test_output_never_turns_a_failing_exit_into_a_pass():
     for text in mangled([run["output"][-1500:] for run in RUNS]):
         for code in (0, 1):
-            judged = judge_run("make test", code, readable(text), parse_expect(""))
+            judged = read_outcome("make test", code, readable(text), parse_expect(""))
             assert judged.outcome != "pass" or code == 0
 
 

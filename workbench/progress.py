@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from workbench.store.events import CheckResult
+from workbench.domain.criteria import CheckResult
 
 
 class Notice(Struct):

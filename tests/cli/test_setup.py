@@ -8,7 +8,7 @@ import yaml
 
 from tests.support.project import table
 from workbench.cli.setup import SHAPES
-from workbench.store.files import split_front_matter
+from workbench.files import split_front_matter
 
 ROOT = Path(__file__).parents[2]
 SAMPLES = {

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.project import table
-from workbench.contract.outcome import judge_run, readable
+from workbench.contract.outcome import read_outcome, readable
 from workbench.plan.expect import Expect, parse_expect
 
 RUNS = [
@@ -17,7 +17,7 @@ DECIDABLE = [run for run in RUNS if run["decidable"]]
 
 def outcome(run, **changes):
     run = run | changes
-    return judge_run(
+    return read_outcome(
         run["command"], run["exit"], readable(run["output"]), run.get("expect", Expect())
     )
 
@@ -75,10 +75,10 @@ def test_each_form_of_expect(project, command, expect, wanted):
 
 
 def test_a_count_of_any_length_is_read():
-    judged = judge_run("make test", 0, f"Ran {'9' * 5000} tests in 1s\n\nOK\n", parse_expect(""))
+    judged = read_outcome("make test", 0, f"Ran {'9' * 5000} tests in 1s\n\nOK\n", parse_expect(""))
     assert judged.outcome == "pass"
 
 
 def test_a_count_of_skipped_tests_of_any_length_is_read():
     output = f"Ran 1 test in 1s\n\nOK (skipped={'9' * 5000})\n"
-    assert judge_run("make test", 0, output, parse_expect("")).outcome == "vacuous"
+    assert read_outcome("make test", 0, output, parse_expect("")).outcome == "vacuous"

@@ -3,7 +3,7 @@ import pytest
 from tests.support.project import GREETING, GREETS, table
 from tests.support.server import submit
 from workbench.errors import BadInput
-from workbench.gate.rules import parse_gate
+from workbench.gate.config import parse_gate
 from workbench.gate.verdict import judge
 from workbench.review.bundle import Options
 from workbench.review.round import review

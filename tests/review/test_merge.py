@@ -2,8 +2,8 @@ import json
 import random
 
 from benchmarks.merging import score
+from workbench.domain.findings import SEVERITIES, Finding, Source
 from workbench.review.merge import merge_findings
-from workbench.store.events import SEVERITIES, Finding, Source
 
 
 def test_real_reviews_are_merged_well(shared):

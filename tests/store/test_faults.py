@@ -13,9 +13,9 @@ import pytest
 
 from tests.support.project import GREETING, GREETS
 from workbench.cli.root import COMMANDS, run
-from workbench.judge.docket import Docket
-from workbench.judge.labelling import Sitting
-from workbench.store.repository import Repository
+from workbench.git.repository import Repository
+from workbench.judge.labelling import LabelSession
+from workbench.judge.store import JudgeStore
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 
@@ -51,7 +51,7 @@ def finish(pid):
 
 
 def docket_of(project):
-    return Docket(Repository(project.root))
+    return JudgeStore(Repository(project.root))
 
 
 def pair_file(project, name):
@@ -62,9 +62,9 @@ def pair_file(project, name):
 
 
 def label(project, note):
-    sitting = Sitting(docket_of(project))
-    sitting.note(sitting.current.pair, note)
-    sitting.choose("b")
+    session = LabelSession(docket_of(project))
+    session.note(session.current.pair, note)
+    session.choose("b")
 
 
 def writers(project, name):

@@ -6,9 +6,10 @@ from typing import get_args
 import pytest
 
 from tests.support.project import GREETING, table
-from workbench.judge.docket import Docket
-from workbench.store.events import AnyEvent, CheckResult, Noted, Ran
-from workbench.store.repository import Repository
+from workbench.domain.criteria import CheckResult
+from workbench.git.repository import Repository
+from workbench.judge.store import JudgeStore
+from workbench.store.events import AnyEvent, Noted, Ran
 from workbench.store.state import REMEMBERED_TREES
 
 LEDGER = ".workbench/ledger/plan.md.jsonl"
@@ -67,8 +68,8 @@ def test_what_format_1_stored_opens_whole(project):
     assert [each.finding.status for each in work.state.findings.values()] == ["dismissed"]
     assert project.run("status", "plan.md", "--json").json["frozen"] == work.state.frozen.hash
     assert "dismissed by tester" in project.run("log", "plan.md").out
-    docket = Docket(Repository(project.root))
-    assert (len(docket.pairs), len(docket.labels), len(docket.contests)) == (1, 1, 1)
+    store = JudgeStore(Repository(project.root))
+    assert (len(store.pairs), len(store.labels), len(store.contests)) == (1, 1, 1)
 
 
 def test_a_checkpoint_says_what_the_ledger_says(built):
@@ -86,7 +87,7 @@ def test_a_checkpoint_says_what_the_ledger_says(built):
 
 def test_a_forgotten_pass_is_stale_and_never_outlives_its_failure(built):
     work = built.work()
-    failed = CheckResult("AC-1", work.criteria[0].check, "fail", 1, "", 0)
+    failed = CheckResult("AC-1", work.criteria[0].check_hash, "fail", 1, "", 0)
     work.record(Ran("verify", "again", work.tree, "", [failed]))
     for number in range(REMEMBERED_TREES + 1):
         work.record(Ran("verify", str(number), str(number), "", [failed]))

@@ -5,7 +5,7 @@ import contextlib
 import functools
 import time
 
-from workbench.store.repository import Repository
+from workbench.git.repository import Repository
 from workbench.tui.app import WorkbenchApp
 from workbench.tui.plan_screen import PlanScreen, read_opening
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from workbench.contract.workspace import Workspace
-from workbench.store.repository import Repository
+from workbench.git.repository import Repository
 
 SHARED = Path(__file__).parents[3] / "shared" / "data"
 COMMAND = [sys.executable, "-P", "-m", "workbench"]

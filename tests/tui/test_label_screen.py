@@ -2,14 +2,14 @@ import json
 from random import Random
 
 from tests.support.driver import driving, in_event_loop
-from workbench.judge.docket import Docket
-from workbench.judge.labelling import Sitting
-from workbench.store.repository import Repository
+from workbench.git.repository import Repository
+from workbench.judge.labelling import LabelSession
+from workbench.judge.store import JudgeStore
 from workbench.tui.label_screen import LabelScreen
 
 
 def docket_of(project):
-    return Docket(Repository(project.root))
+    return JudgeStore(Repository(project.root))
 
 
 def import_pairs(project, count):
@@ -27,8 +27,8 @@ def key_for(ui, word):
 @in_event_loop
 async def test_labelling_by_keys(project):
     import_pairs(project, 20)
-    sitting = Sitting(docket_of(project))
-    async with driving(lambda: LabelScreen(sitting), (80, 24)) as ui:
+    session = LabelSession(docket_of(project))
+    async with driving(lambda: LabelScreen(session), (80, 24)) as ui:
         await ui.see("[b]apple[/b]")
         assert "Crisper" not in ui.text
         await ui.press(key_for(ui, "pear"), see="✗ chose")
@@ -47,14 +47,14 @@ async def test_labelling_by_keys(project):
         await ui.see("✓ trusted")
         await ui.press("f", see="kappa")
     assert docket_of(project).labels[label.pair].note == "Close call"
-    assert Sitting(docket_of(project)).left == 1
+    assert LabelSession(docket_of(project)).left == 1
 
 
 def test_pairs_and_sides_come_in_random_order(project):
     import_pairs(project, 200)
-    sitting, shown = Sitting(docket_of(project), random=Random(3)), []
-    while sitting.current:
-        shown.append(sitting.current)
-        sitting.skip()
+    session, shown = LabelSession(docket_of(project), random=Random(3)), []
+    while session.current:
+        shown.append(session.current)
+        session.skip()
     assert 70 < sum(each.swapped for each in shown) < 130
     assert 70 < sum(int(each.pair.id) for each in shown[:100]) / 100 < 130

@@ -3,8 +3,8 @@ from textual.events import Paste
 
 from tests.support.driver import driving, in_event_loop, opened
 from tests.support.project import GREETS, table
-from workbench.flow.feedback import feedback
-from workbench.store.repository import Repository
+from workbench.git.repository import Repository
+from workbench.review.feedback import feedback
 from workbench.tui.plan_list import PlanList
 
 

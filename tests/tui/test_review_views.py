@@ -2,7 +2,7 @@ from tests.support.driver import in_event_loop, opened
 from tests.support.project import GREETING, table
 from tests.support.server import submit
 from tests.support.waiting import is_running
-from workbench.flow.feedback import feedback
+from workbench.review.feedback import feedback
 
 FLAW = {"claim": "A [b]missing[/b] name crashes it", "quote": 'return "hello " + name'}
 NUMBERED = "".join(f"value_{n} = {n}\n" for n in range(1, 61))

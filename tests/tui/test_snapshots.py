@@ -9,9 +9,9 @@ import pytest
 
 from tests.support.driver import driving, in_event_loop, opened
 from workbench.demo.story import PLAN, STORY, demo_project, play
-from workbench.judge.docket import Docket
-from workbench.judge.labelling import Sitting
-from workbench.store.repository import Repository
+from workbench.git.repository import Repository
+from workbench.judge.labelling import LabelSession
+from workbench.judge.store import JudgeStore
 from workbench.tui.label_screen import LabelScreen
 
 FOLDER = Path(__file__).with_name("snapshots")
@@ -66,8 +66,8 @@ async def test_each_screen(project, size):
 @in_event_loop
 async def test_the_label_screen(project, size):
     with demo_project() as plan:
-        sitting = Sitting(Docket(Repository(plan.parent)), random=Random(1))
-        async with driving(lambda: LabelScreen(sitting), size) as ui:
+        session = LabelSession(JudgeStore(Repository(plan.parent)), random=Random(1))
+        async with driving(lambda: LabelScreen(session), size) as ui:
             await ui.press("a", see="/1")
             await compare(ui, f"label-{size[0]}")
             await ui.press("f", see="kappa")

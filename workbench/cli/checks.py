@@ -19,8 +19,9 @@ from workbench.contract import falsify as falsifying
 from workbench.contract import verify as verifying
 from workbench.contract.run import outputs_of
 from workbench.contract.workspace import Workspace
+from workbench.domain.criteria import CheckResult
 from workbench.marks import MARKS
-from workbench.store.events import CheckResult, Ran
+from workbench.store.events import Ran
 from workbench.text import counted, listed
 
 _jobs = click.option(

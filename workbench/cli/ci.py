@@ -9,8 +9,8 @@ from workbench.cli.common import ask_approval, begin, plan_argument
 from workbench.cli.live import LiveProgress
 from workbench.cli.output import json_option, mark_as_export, say, say_json
 from workbench.contract.run import commands_of
-from workbench.gate.branch import Branch
-from workbench.store.repository import Repository
+from workbench.gate.ci import Branch
+from workbench.git.repository import Repository
 from workbench.text import counted
 
 _WRITERS = {"md": "markdown", "html": "html", "sarif": "sarif", "junit": "junit"}

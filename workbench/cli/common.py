@@ -13,7 +13,7 @@ from workbench.store.approvals import approve, unapproved
 from workbench.text import counted
 
 if TYPE_CHECKING:
-    from workbench.flow.overview import Next
+    from workbench.status.overview import Next
 
 REVIEWERS = "anthropic[:MODEL], claude-cli[:MODEL], openai:MODEL, bedrock:MODEL, vertex, rules"
 FILE = click.Path(path_type=Path, dir_okay=False)
@@ -65,7 +65,7 @@ def plan_and_name(words: tuple[str, ...]) -> tuple[Path | None, str]:
 
 
 def say_next(work: Workspace, step: "Next | None" = None) -> None:
-    from workbench.flow.overview import Overview
+    from workbench.status.overview import Overview
 
     step = step or Overview(work).next
     command = f"  workbench {step.command}" if step.command else ""

@@ -8,15 +8,15 @@ from msgspec.structs import asdict, replace
 
 from workbench.cli.common import begin, plan_and_name, plan_argument, plan_option
 from workbench.cli.output import json_option, say, say_json
+from workbench.domain.findings import SEVERITIES, Finding, Severity, Status
 from workbench.errors import BadInput
-from workbench.flow import feedback as feeding
+from workbench.files import read_text
 from workbench.marks import SEVERITY_TONES
+from workbench.review import feedback as feeding
 from workbench.review import notes
 from workbench.review.merge import votes
 from workbench.review.tracking import Listed, findings_and_notes
 from workbench.review.triage import triage
-from workbench.store.events import SEVERITIES, Finding, Severity, Status
-from workbench.store.files import read_text
 from workbench.text import shorten, squeeze
 
 _finding_argument = click.argument("words", metavar="[PLAN] ID", nargs=-1, required=True)

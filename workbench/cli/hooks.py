@@ -25,7 +25,7 @@ def hook(event: str, wait: float | None) -> int:
     """Reads the harness's JSON on stdin, and answers on stdout. `pre-push` is for git."""
     if event != "pre-push":
         return run_hook(event, wait)
-    from workbench.hooks.pushed import before_push
+    from workbench.hooks.push_check import before_push
 
     if missing := before_push():
         say(("✗ ", "bad"), f"{missing} `git push --no-verify` pushes it anyway.", err=True)
@@ -47,8 +47,8 @@ def install(target: str, scope: str, undo: bool, yes: bool) -> int:
 
     Shows the change first. Exits 1 if it was not agreed to.
     """
+    from workbench.git.repository import Repository
     from workbench.hooks import install as installing
-    from workbench.store.repository import Repository
 
     if target == "claude":
         repo = None if scope == "user" else Repository(Path.cwd())

@@ -7,8 +7,8 @@ import click
 
 from workbench.cli.output import has_screen, json_option, say, say_json
 from workbench.errors import BadInput
-from workbench.judge.docket import Docket
-from workbench.store.repository import repository_here
+from workbench.git.repository import repository_here
+from workbench.judge.store import JudgeStore
 from workbench.text import counted
 
 _RUNNING = ("run", "compete", "list", "route", "lessons", "promote")
@@ -43,7 +43,7 @@ def import_pairs(file: Path, as_json: bool) -> None:
     """
     from workbench.judge.exchange import import_file
 
-    new = import_file(Docket(repository_here()), file)
+    new = import_file(JudgeStore(repository_here()), file)
     if as_json:
         say_json(pairs=new.pairs, decisions=new.decisions, labels=new.labels)
         return
@@ -59,7 +59,7 @@ def export(form: str, everything: bool) -> None:
     from workbench.judge.exchange import export_rows
     from workbench.judge.rows import as_csv, as_json_lines
 
-    rows = export_rows(Docket(repository_here()), everything)
+    rows = export_rows(JudgeStore(repository_here()), everything)
     text = as_csv(rows) if form == "csv" else as_json_lines(rows)
     if sys.stdout.isatty():
         say(text.replace("\r\n", "\n").rstrip("\n"))
@@ -71,15 +71,15 @@ def export(form: str, everything: bool) -> None:
 @only_judge
 def label(name: str) -> int:
     """Label pairs on screen, one key each."""
-    from workbench.judge.labelling import Sitting
+    from workbench.judge.labelling import LabelSession
 
     if not has_screen():
         raise BadInput("Labelling needs a terminal. To add labels from a file, use `judge import`.")
-    sitting = Sitting(Docket(repository_here()), name)
+    session = LabelSession(JudgeStore(repository_here()), name)
     from workbench.tui.app import run_app
     from workbench.tui.label_screen import LabelScreen
 
-    return run_app(lambda: LabelScreen(sitting))
+    return run_app(lambda: LabelScreen(session))
 
 
 @judge.command()
@@ -91,11 +91,11 @@ def stats(name: str, as_json: bool) -> None:
     from workbench.judge.charts import judge_report, reviewer_report
     from workbench.judge.reviewers import reviewer_standings
 
-    docket = Docket(repository_here())
-    judges, reviewers = all_figures(docket), reviewer_standings(docket.repo)
+    store = JudgeStore(repository_here())
+    judges, reviewers = all_figures(store), reviewer_standings(store.repo)
     if name:
-        judges = {name: judges[docket.require_judge(name)]}
-    for problem in docket.damage:
+        judges = {name: judges[store.require_judge(name)]}
+    for problem in store.damage:
         say(("! ", "warn"), f"{problem}, and is left out. Restore the file from git.", err=True)
     if as_json:
         say_json(judges=judges, reviewers=reviewers)

@@ -11,14 +11,14 @@ from workbench.cli.live import LiveProgress
 from workbench.cli.output import agrees, json_option, say, say_json
 from workbench.cli.review import cost_option
 from workbench.errors import BadInput, Incomplete
+from workbench.git.repository import repository_here
 from workbench.judge import commits, routing, strategies
 from workbench.judge import compete as competing
-from workbench.judge.asking import Judge
-from workbench.judge.docket import Docket
 from workbench.judge.exchange import import_file
 from workbench.judge.kinds import kind_of
+from workbench.judge.pairwise import Judge
 from workbench.judge.records import KINDS, Choice, Contest, Decision, Side, TaskKind
-from workbench.store.repository import repository_here
+from workbench.judge.store import JudgeStore
 from workbench.text import counted, listed, percent
 
 running = click.Group()
@@ -59,23 +59,23 @@ def run(
     work = begin(Path(words[0]) if len(words) == 3 else None, as_json)
     first = work.repo.require_commit(words[-2])
     ask_approval(work, commits.commands_to_approve(work), yes)
-    docket = Docket(work.repo)
+    store = JudgeStore(work.repo)
     with LiveProgress() as live:
-        contest = commits.enter_commits(work, docket, [Side(ref) for ref in words[-2:]], emit=live)
-        judge.decide(docket, [docket.pairs[contest.pair]], live)
-    decision = docket.decisions[judge.name][contest.pair]
+        contest = commits.enter_commits(work, store, [Side(ref) for ref in words[-2:]], emit=live)
+        judge.decide(store, [store.pairs[contest.pair]], live)
+    decision = store.decisions[judge.name][contest.pair]
     if contest.a.commit != first:
         contest, decision = _mirrored(contest, decision)
-    _say_result(docket, contest, decision, as_json)
+    _say_result(store, contest, decision, as_json)
     return 0 if decision.is_complete else Incomplete.exit_code
 
 
 def _run_file(judge: Judge, file: Path, as_json: bool) -> int:
-    docket = Docket(repository_here())
-    keys = import_file(docket, file).keys
+    store = JudgeStore(repository_here())
+    keys = import_file(store, file).keys
     with LiveProgress() as live:
-        new = judge.decide(docket, [docket.pairs[key] for key in keys], live)
-    decisions = [docket.decisions[judge.name][key] for key in keys]
+        new = judge.decide(store, [store.pairs[key] for key in keys], live)
+    decisions = [store.decisions[judge.name][key] for key in keys]
     decided = sum(bool(each.winner) for each in decisions)
     missing = sum(not each.is_complete for each in decisions)
     if as_json:
@@ -107,23 +107,23 @@ def _mirrored(contest: Contest, decision: Decision) -> tuple[Contest, Decision]:
     )
 
 
-def _as_json(docket: Docket, contest: Contest, decision: Decision) -> dict[str, object]:
+def _as_json(store: JudgeStore, contest: Contest, decision: Decision) -> dict[str, object]:
     return {
         "winner": contest.winner(decision.winner),
         **asdict(decision),
         **asdict(contest) | {"a": asdict(contest.a), "b": asdict(contest.b)},
-        "stale": docket.repo is not None and commits.is_stale(docket.repo, contest),
+        "stale": store.repo is not None and commits.is_stale(store.repo, contest),
     }
 
 
 def _say_result(
-    docket: Docket, contest: Contest, decision: Decision, as_json: bool, **more: object
+    store: JudgeStore, contest: Contest, decision: Decision, as_json: bool, **more: object
 ) -> Side | None:
     sides = {"a": contest.a, "b": contest.b}
     winner = sides.get(contest.winner(decision.winner) or "")
-    trusted = decision.judge in routing.trusted_judges(docket)
+    trusted = decision.judge in routing.trusted_judges(store)
     if as_json:
-        say_json(**_as_json(docket, contest, decision), trusted=trusted, **more)
+        say_json(**_as_json(store, contest, decision), trusted=trusted, **more)
         return winner
     for letter, side in sides.items():
         state = (
@@ -180,11 +180,11 @@ def compete(
     if len(set(names)) not in (0, 2):
         raise click.UsageError("Name two different strategies, or none.")
     work = begin(plan, as_json)
-    docket, kind = Docket(work.repo), kind or kind_of(work)
+    store, kind = JudgeStore(work.repo), kind or kind_of(work)
     if len(known := strategies.load_strategies()) < 2:
         raise BadInput("Competing needs two strategies. Add `strategies` to your configuration.")
     if not names and len(known) > 2:
-        names = tuple(routing.route(kind, routing.tally(docket, kind), known, Random()).rivals)
+        names = tuple(routing.route(kind, routing.tally(store, kind), known, Random()).rivals)
     chosen = {name: strategies.require_strategy(name) for name in names or known}
     judge = Judge(model, prompt, max_cost or 0)
     ask_approval(work, competing.commands_to_approve(work), yes)
@@ -192,10 +192,10 @@ def compete(
         entrants = competing.run_strategies(work, chosen, live)
         sides = [Side(each.branch, strategy=each.strategy, error=each.error) for each in entrants]
         models = [each.model for each in chosen.values()]
-        contest = commits.enter_commits(work, docket, sides, kind, live, models)
-        judge.decide(docket, [docket.pairs[contest.pair]], live)
-    decision = docket.decisions[judge.name][contest.pair]
-    winner = _say_result(docket, contest, decision, as_json, entrants=entrants)
+        contest = commits.enter_commits(work, store, sides, kind, live, models)
+        judge.decide(store, [store.pairs[contest.pair]], live)
+    decision = store.decisions[judge.name][contest.pair]
+    winner = _say_result(store, contest, decision, as_json, entrants=entrants)
     if winner and not as_json:
         if agrees(f"Merge {winner.ref} into {work.repo.branch}?"):
             say(work.repo.git("merge", "--no-edit", winner.commit))
@@ -210,11 +210,11 @@ def compete(
 @json_option
 def list_decisions(as_json: bool) -> None:
     """List the decisions on git refs, and which are stale."""
-    docket = Docket(repository_here())
+    store = JudgeStore(repository_here())
     judged = [
-        (c, d) for key, c in docket.contests.items() if c.a.ref for d in docket.decisions_on(key)
+        (c, d) for key, c in store.contests.items() if c.a.ref for d in store.decisions_on(key)
     ]
-    rows = [_as_json(docket, *each) for each in judged]
+    rows = [_as_json(store, *each) for each in judged]
     if as_json:
         say_json(decisions=rows)
         return
@@ -242,7 +242,7 @@ def route(plan: Path | None, kind: TaskKind | None, seed: int | None, as_json: b
     It counts the contract, people's labels, and a judge only while that judge is trusted.
     """
     kind = kind or kind_of(begin(plan, as_json))
-    tallies = routing.tally(Docket(repository_here()), kind)
+    tallies = routing.tally(JudgeStore(repository_here()), kind)
     found = routing.route(kind, tallies, strategies.load_strategies(), Random(seed))
     if as_json:
         say_json(**asdict(found))
@@ -260,7 +260,7 @@ def route(plan: Path | None, kind: TaskKind | None, seed: int | None, as_json: b
 @json_option
 def lessons(as_json: bool) -> None:
     """List why judges preferred one strategy's work."""
-    found = strategies.insights(Docket(repository_here()))
+    found = strategies.insights(JudgeStore(repository_here()))
     if as_json:
         say_json(lessons=found)
         return
@@ -276,5 +276,5 @@ def lessons(as_json: bool) -> None:
 @click.argument("name")
 def promote(lesson: str, name: str) -> None:
     """Make a new strategy of a lesson and the one that won it."""
-    path = strategies.promote(Docket(repository_here()), lesson, name)
+    path = strategies.promote(JudgeStore(repository_here()), lesson, name)
     say(("✓ ", "good"), f"Wrote {path}. Read its prompt before you use it.")

@@ -9,9 +9,9 @@ from workbench.cli.live import LiveProgress
 from workbench.cli.output import agrees, json_option, say, say_json
 from workbench.cli.review import cost_option, tier_option
 from workbench.errors import BadInput
+from workbench.git.repository import repository_here
+from workbench.git.trees import Disk
 from workbench.review.lenses import Tier, load_packs
-from workbench.store.repository import repository_here
-from workbench.store.trees import Disk
 from workbench.text import percent
 
 
@@ -54,16 +54,16 @@ def evaluate(
     as_json: bool,
 ) -> int:
     """Measure a reviewer on small cases with planted defects, and on clean ones."""
-    from workbench.flow import evaluation
+    from workbench.review import lens_eval
     from workbench.review.bundle import Options
 
-    cases = evaluation.load_cases(source, only)
+    cases = lens_eval.load_cases(source, only)
     options = Options(reviewers=reviewers, tier=tier, max_cost=max_cost, consented=True)
-    question = evaluation.cost_question(cases, options)
+    question = lens_eval.cost_question(cases, options)
     if question and not (yes or agrees(f"{question} Go ahead?")):
         raise BadInput(f"{question} Pass --yes to consent.")
     with LiveProgress() as emit:
-        result = evaluation.evaluate(cases, options, emit)
+        result = lens_eval.evaluate(cases, options, emit)
     if as_json:
         say_json(
             cases=len(cases),

@@ -7,8 +7,8 @@ from typing import TextIO
 
 import click
 
+from workbench.exports import JSON_MARKER, TEXT_MARKER
 from workbench.marks import Piece
-from workbench.store.exports import JSON_MARKER, TEXT_MARKER
 from workbench.text import printable
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print only JSON.")

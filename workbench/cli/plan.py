@@ -8,12 +8,12 @@ from workbench.cli.common import begin, plan_argument, plan_option, reviewer_opt
 from workbench.cli.live import LiveProgress
 from workbench.cli.output import agrees, json_option, say, say_json
 from workbench.contract.plans import open_plan
+from workbench.git.repository import NoRepository
 from workbench.marks import DIFF_TONES
 from workbench.plan import lint as linting
-from workbench.plan.decisions import auto_decided
+from workbench.plan.auto_choices import auto_decided
 from workbench.plan.model import Criterion, Plan
 from workbench.plan.read import load_plan
-from workbench.store.repository import NoRepository
 from workbench.text import counted
 
 
@@ -88,7 +88,7 @@ def lint(plan: Path | None, strict: bool, as_json: bool) -> int:
 @json_option
 def draft(plan: Path | None, reviewers: tuple[str, ...], yes: bool, as_json: bool) -> None:
     """The change is shown as a diff first. A proposed check still needs approval to run."""
-    from workbench.flow.draft import accept_draft, draft
+    from workbench.authoring.draft import accept_draft, draft
 
     work = open_plan(plan)
     with LiveProgress() as emit:

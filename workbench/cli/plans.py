@@ -9,9 +9,9 @@ from workbench.cli.output import json_option, say, say_json
 from workbench.cli.status import finish
 from workbench.contract import plans
 from workbench.contract.workspace import Workspace
-from workbench.flow.listing import summarise_plans
-from workbench.flow.timeline import timeline
-from workbench.store.repository import Repository
+from workbench.git.repository import Repository
+from workbench.status.listing import summarise_plans
+from workbench.status.timeline import timeline
 
 
 @click.command("list")

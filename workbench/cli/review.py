@@ -25,7 +25,7 @@ from workbench.review.bundle import Options
 from workbench.review.coverage import coverage_gaps
 from workbench.review.lenses import Tier
 from workbench.review.merge import merge_findings
-from workbench.review.round import Preparation, run_round
+from workbench.review.round import PreparedRound, run_round
 from workbench.review.saved_reports import read_report
 from workbench.review.tracking import Listed, current_findings
 from workbench.review.triage import go_on
@@ -91,7 +91,7 @@ def review(
         max_cost=max_cost,
         consented=yes,
     )
-    prepared = Preparation(work, options)
+    prepared = PreparedRound(work, options)
     if dry_run:
         _say_requests(prepared, as_json)
         return 0
@@ -139,7 +139,7 @@ def _say_round(work: Workspace, done: Round, as_json: bool) -> None:
     say_next(work)
 
 
-def _say_requests(prepared: Preparation, as_json: bool) -> None:
+def _say_requests(prepared: PreparedRound, as_json: bool) -> None:
     asked = [
         (seat, prepared.request_for(seat)) for seat in prepared.seats if seat.reviewer != RULES
     ]

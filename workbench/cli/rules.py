@@ -9,13 +9,13 @@ import click
 
 from workbench.cli.output import json_option, say, say_json
 from workbench.errors import BadInput
-from workbench.flow.house import Rule, export_to_agents, survey
 from workbench.gate import sweep as sweeping
+from workbench.git.repository import Repository
+from workbench.git.trees import Disk
 from workbench.rules.elevated import declared_now, matcher
 from workbench.rules.languages import language_of
 from workbench.rules.selection import BUDGET
-from workbench.store.repository import Repository
-from workbench.store.trees import Disk
+from workbench.rules.survey import HouseRule, export_to_agents, survey
 from workbench.text import counted, listed
 
 _DAYS = {"day": 1, "week": 7, "month": 30, "year": 365}
@@ -56,7 +56,7 @@ def rules(paths: tuple[Path, ...], export: bool, as_json: bool) -> int:
     return BadInput.exit_code * bool(found.problems)
 
 
-def _say_rules(shown: list[Rule]) -> None:
+def _say_rules(shown: list[HouseRule]) -> None:
     width = min(max((len(rule.name) for rule in shown), default=0), 44)
     for rule in shown:
         size = f"{rule.instructions:3}" if rule.instructions else "   "

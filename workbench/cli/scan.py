@@ -7,13 +7,13 @@ import click
 
 from workbench.cli.output import json_option, mark_as_export, say, say_json
 from workbench.errors import BadInput, Incomplete
+from workbench.git.repository import Repository, repository_here
+from workbench.git.trees import Disk
 from workbench.marks import SEVERITY_TONES
 from workbench.rules.lessons import FOLDERS, Lessons, load_folder, load_lessons
 from workbench.rules.scan import Hit, Scanner, disproof
 from workbench.rules.sources import changed_lines, whole_files
-from workbench.store.repository import Repository, repository_here
 from workbench.store.secrets import redact
-from workbench.store.trees import Disk
 from workbench.text import counted, shorten, squeeze
 
 _folder_option = click.option(
@@ -122,8 +122,8 @@ def check(folder: Path | None, as_json: bool) -> int:
 @click.option("--branch", is_flag=True, help="Commit it on a new branch, for a pull request.")
 def draft(words: tuple[str, ...], branch: bool) -> None:
     """Draft a lesson from a confirmed finding, and test it."""
+    from workbench.authoring.lesson_drafts import draft_lesson, propose_lesson, save_lesson
     from workbench.cli.common import begin, plan_and_name
-    from workbench.flow.teaching import draft_lesson, propose_lesson, save_lesson
 
     plan, name = plan_and_name(words)
     work = begin(plan)

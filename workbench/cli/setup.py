@@ -11,9 +11,9 @@ SHAPES = {
     "user-config": "store.config.UserConfig",
     "strategy": "store.config.Strategy",
     "lens-pack": "review.lenses.Pack",
-    "cases": "flow.evaluation.Cases",
+    "cases": "review.lens_eval.Cases",
     "plan": "plan.read.FrontMatter",
-    "gate": "gate.rules.WrittenGate",
+    "gate": "gate.config.WrittenGate",
     "lesson": "rules.lessons.Lesson",
     "policy": "rules.policies.Header",
 }

@@ -48,8 +48,8 @@ def demo(headless: bool, keep: Path | None) -> object:
 @click.command()
 def init() -> None:
     """Optional: every command works without it."""
-    from workbench.flow.scaffold import init
-    from workbench.store.repository import Repository
+    from workbench.authoring.scaffold import init
+    from workbench.git.repository import Repository
 
     written = init(Repository(Path.cwd()))
     for path in written:
@@ -63,8 +63,8 @@ def init() -> None:
 @click.argument("title", nargs=-1, required=True)
 @click.option("--path", type=click.Path(path_type=Path), help="Where, if not plans/TITLE.md.")
 def new(title: tuple[str, ...], path: Path | None) -> None:
-    from workbench.flow.scaffold import new_plan
-    from workbench.store.repository import Repository
+    from workbench.authoring.scaffold import new_plan
+    from workbench.git.repository import Repository
 
     name = os.path.relpath(new_plan(Repository(Path.cwd()), " ".join(title), path))
     say(("✓ ", "good"), f"Wrote {name}")

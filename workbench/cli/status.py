@@ -10,9 +10,9 @@ from workbench.contract import assess as assessing
 from workbench.contract.drift import Drift
 from workbench.contract.sign_off import undecided
 from workbench.contract.workspace import Workspace
-from workbench.flow.overview import Overview
 from workbench.gate.verdict import valid_receipt
 from workbench.marks import MARKS, Piece
+from workbench.status.overview import Overview
 from workbench.text import counted, word_diff
 
 _WORD_MARKS = {"same": ("{}", ""), "old": ("[-{}-]", "bad"), "new": ("{{+{}+}}", "good")}

@@ -86,7 +86,11 @@ def _assess_manual(work: Workspace, criterion: Criterion) -> Assessed:
 def _assess_check(
     work: Workspace, criterion: Criterion, outputs: Callable[[str], dict[str, str]]
 ) -> Assessed:
-    runs = [r for r in work.state.runs.get(criterion.id, []) if r.result.check == criterion.check]
+    runs = [
+        r
+        for r in work.state.runs.get(criterion.id, [])
+        if r.result.check_hash == criterion.check_hash
+    ]
     verified = [run for run in runs if run.step == "verify"]
     if not verified:
         claimed = "claimed, but " if criterion.claim else ""

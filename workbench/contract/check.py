@@ -11,7 +11,8 @@ from threading import Event
 
 from msgspec import Struct
 
-from workbench.contract.outcome import Judgement, comparable, judge_run, readable
+from workbench.contract.outcome import RunReading, comparable, read_outcome, readable
+from workbench.domain.criteria import CheckResult
 from workbench.errors import Incomplete
 from workbench.plan.claims import quoted_run
 from workbench.plan.expect import line_holding, parse_expect
@@ -19,13 +20,12 @@ from workbench.plan.masks import Mask, find_masks
 from workbench.plan.model import Criterion
 from workbench.process import Finished, run_process
 from workbench.progress import CheckFinished, CheckOutput, CheckStarted, Emit
-from workbench.store.events import CheckResult
 from workbench.store.secrets import redact
 
 LONGEST_LINE = 200
 
 
-class Bench(Struct):
+class CheckEnv(Struct):
     """Where and how checks run."""
 
     root: Path
@@ -42,7 +42,7 @@ def _bash() -> str:
     raise Incomplete("bash is not on the PATH. Install it: checks run in bash.")
 
 
-def run_script(bench: Bench, name: str, script: str) -> Finished:
+def run_script(bench: CheckEnv, name: str, script: str) -> Finished:
     decoder = codecs.getincrementaldecoder("utf-8")(errors="replace")
     return run_process(
         [_bash(), "-c", script, "bash"],
@@ -54,7 +54,7 @@ def run_script(bench: Bench, name: str, script: str) -> Finished:
     )
 
 
-def run_check(bench: Bench, criterion: Criterion) -> tuple[CheckResult, str]:
+def run_check(bench: CheckEnv, criterion: Criterion) -> tuple[CheckResult, str]:
     """The result, and the output that was kept."""
     command, expect = criterion.command or "", parse_expect(criterion.expect)
     bench.emit(CheckStarted(criterion.id, command))
@@ -62,18 +62,18 @@ def run_check(bench: Bench, criterion: Criterion) -> tuple[CheckResult, str]:
     output = readable(finished.output)
     if finished.exit is None:
         why = f"did not finish in {bench.timeout:g} s"
-        judged = Judgement("broken", output.rstrip().rpartition("\n")[2] or why, why)
+        judged = RunReading("broken", output.rstrip().rpartition("\n")[2] or why, why)
     else:
         hidden = [(mask, status) for mask, status in lost if not mask.excuses(status, expect)]
         code = hidden[0][1] if hidden and finished.exit == 0 else finished.exit
-        judged = judge_run(command, code, output, expect)
+        judged = read_outcome(command, code, output, expect)
         if code != finished.exit and judged.outcome == "fail":
             judged.why = f"exit {code}, hidden by {hidden[0][0].by}"
     output = redact(output)
     quoted = quoted_run(criterion.claim.evidence) if criterion.claim else None
     result = CheckResult(
         id=criterion.id,
-        check=criterion.check,
+        check_hash=criterion.check_hash,
         outcome=judged.outcome,
         exit=finished.exit,
         line=(redact(judged.line).strip("= \t") or judged.line.strip())[:LONGEST_LINE],
@@ -90,7 +90,7 @@ def holds_quote(output: str, quote: str) -> bool:
 
 
 def _run_watching_masks(
-    bench: Bench, name: str, command: str
+    bench: CheckEnv, name: str, command: str
 ) -> tuple[Finished, list[tuple[Mask, int]]]:
     """Note each status that the command would discard, without changing what it does."""
     if not (masks := find_masks(command)):

@@ -7,8 +7,8 @@ from typing import Literal
 from msgspec import Struct
 
 from workbench.contract.workspace import Workspace
+from workbench.domain.criteria import Term
 from workbench.plan.expect import line_holding, parse_expect
-from workbench.store.events import Term
 
 _SAME_CRITERION = 0.6
 

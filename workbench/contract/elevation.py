@@ -4,11 +4,12 @@ from functools import cached_property
 
 from workbench.contract.workspace import Workspace
 from workbench.errors import BadInput
+from workbench.git.diff_base import target_refs
+from workbench.git.file_changes import changes_between
+from workbench.git.patch import patch_identity
+from workbench.git.working_tree import tree_without
 from workbench.rules.elevated import declared_at, declared_now, matcher
-from workbench.store.base import target_refs
 from workbench.store.events import Patch, Signed
-from workbench.store.patch import patch_identity
-from workbench.store.working_tree import changes_between, tree_without
 
 ELEVATED = "elevated"
 """The ID under which a person signs."""
@@ -24,7 +25,7 @@ class Elevation:
         repo = self.work.repo
         targets = target_refs(repo, self.work.config.target)
         on_a_branch = targets and repo.branch not in targets
-        fork = repo.ask("merge-base", "HEAD", *targets) if on_a_branch else None
+        fork = repo.try_git("merge-base", "HEAD", *targets) if on_a_branch else None
         return list(dict.fromkeys(filter(None, [fork, self._base])))
 
     @cached_property

@@ -4,10 +4,11 @@ from msgspec import Struct
 
 from workbench.contract.run import commands_of, run_here
 from workbench.contract.workspace import Workspace
+from workbench.domain.criteria import CheckResult
 from workbench.errors import BadInput
 from workbench.plan.model import Criterion
 from workbench.progress import Emit, ignore
-from workbench.store.events import CheckResult, Guarded, Ran
+from workbench.store.events import Guarded, Ran
 from workbench.text import listed
 
 
@@ -94,7 +95,7 @@ def current_falsification(work: Workspace) -> Falsification | None:
 def treat_as_guards(work: Workspace, criteria: list[Criterion]) -> None:
     if native := [each.id for each in criteria if each.form != "foreign"]:
         raise BadInput(f"{work.path}: write `guard` as the Kind of {listed(native)} in the plan.")
-    work.record(Guarded({criterion.id: criterion.check for criterion in criteria}))
+    work.record(Guarded({criterion.id: criterion.check_hash for criterion in criteria}))
 
 
 def _read(work: Workspace, ran: Ran) -> Falsification:

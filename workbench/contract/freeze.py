@@ -87,7 +87,7 @@ def _refreeze(work: Workspace, previous: Frozen, reason: str) -> Frozen:
     old_terms = {term.id: term for term in previous.contract.terms}
     new = [c for c in work.checked if c.kind == "change" and old_terms.get(c.id) != c.term]
     outcomes = {
-        c.id: work.state.outcomes.get(c.check, set())
+        c.id: work.state.outcomes.get(c.check_hash, set())
         | {result.outcome for result in (ran.results if ran else []) if result.id == c.id}
         for c in new
     }

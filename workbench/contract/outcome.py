@@ -5,9 +5,9 @@ import re
 from msgspec import Struct
 
 from workbench.contract.runners import FALLBACKS, RUNNERS, Runner, find_line, unwrap_go_json
+from workbench.domain.criteria import Outcome
 from workbench.plan.expect import Expect
 from workbench.plan.masks import answers_only_in_words, ends_in_question
-from workbench.store.events import Outcome
 from workbench.text import canonical, without_colour
 
 _PRECEDENCE: tuple[Outcome, ...] = ("fail", "broken", "pass", "vacuous")
@@ -26,7 +26,7 @@ _CANNOT_RUN = (126, 127)
 _KILLED = (137, 143)
 
 
-class Judgement(Struct):
+class RunReading(Struct):
     outcome: Outcome
     line: str
     why: str = ""
@@ -36,7 +36,7 @@ def readable(output: str) -> str:
     return canonical(without_colour(output))
 
 
-def judge_run(command: str, code: int, output: str, expect: Expect) -> Judgement:
+def read_outcome(command: str, code: int, output: str, expect: Expect) -> RunReading:
     """`output` is `readable`; `code` is the exit status, with any hidden failure restored."""
     report = _runner_report(output)
     last = output.rstrip().rpartition("\n")[2] or f"exit {code}"
@@ -45,21 +45,21 @@ def judge_run(command: str, code: int, output: str, expect: Expect) -> Judgement
     if report and report.outcome == "fail" and expect.exit == 0:
         return report
     if trouble := _could_not_run(code, output, tests_ran=report is not None):
-        return Judgement("broken", trouble, "could not start or load")
+        return RunReading("broken", trouble, "could not start or load")
     if code in _CANNOT_RUN:
-        return Judgement("broken", last, "could not start")
+        return RunReading("broken", last, "could not start")
     if code < 0 or code in _KILLED:
-        return Judgement("broken", last, "was killed")
+        return RunReading("broken", last, "was killed")
     found_nothing = expect.silent and code == 1 and ends_in_question(command)
     if code != expect.exit and not found_nothing:
         wanted = f", expected {expect.exit}" if expect.exit else ""
-        return Judgement("fail", last, f"exit {code}{wanted}")
+        return RunReading("fail", last, f"exit {code}{wanted}")
     if not expect.reads_output and answers_only_in_words(command):
-        return Judgement("vacuous", last, "exits 0 either way; put the good answer in Expect")
+        return RunReading("vacuous", last, "exits 0 either way; put the good answer in Expect")
     return _match_output(expect, output, report.line if report else last)
 
 
-def _runner_report(output: str) -> Judgement | None:
+def _runner_report(output: str) -> RunReading | None:
     if not output:
         return None
     if '"Action":"output"' in output:
@@ -70,13 +70,13 @@ def _runner_report(output: str) -> Judgement | None:
     return None
 
 
-def _read(runner: Runner, output: str) -> Judgement | None:
+def _read(runner: Runner, output: str) -> RunReading | None:
     if not any(cue in output for cue in runner.cues):
         return None
     for outcome, sign in runner.signs:
         if line := find_line(sign, output):
             why = {"vacuous": "no test ran", "broken": "could not load or start"}
-            return Judgement(outcome, line, why.get(outcome, ""))
+            return RunReading(outcome, line, why.get(outcome, ""))
     return None
 
 
@@ -91,19 +91,19 @@ def _could_not_run(code: int, output: str, *, tests_ran: bool) -> str | None:
     )
 
 
-def _match_output(expect: Expect, output: str, summary: str) -> Judgement:
+def _match_output(expect: Expect, output: str, summary: str) -> RunReading:
     if expect.silent and output.strip():
-        return Judgement("fail", output.strip().partition("\n")[0], "expected no output")
+        return RunReading("fail", output.strip().partition("\n")[0], "expected no output")
     if not (expect.text or expect.pattern):
-        return Judgement("pass", summary)
+        return RunReading("pass", summary)
     wanted = f"/{expect.pattern}/" if expect.pattern else f"'{expect.text}'"
     try:
         line = expect.find_in(output)
     except TimeoutError:
-        return Judgement("broken", summary, f"{wanted} took too long to match; simplify it")
+        return RunReading("broken", summary, f"{wanted} took too long to match; simplify it")
     if line is None:
-        return Judgement("fail", summary, f"the output lacks {wanted}")
-    return Judgement("pass", line if line.strip() else summary)
+        return RunReading("fail", summary, f"the output lacks {wanted}")
+    return RunReading("pass", line if line.strip() else summary)
 
 
 _DURATION = re.compile(

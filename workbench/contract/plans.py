@@ -5,12 +5,12 @@ from urllib.parse import quote
 
 from workbench.contract.workspace import Workspace
 from workbench.errors import BadInput
-from workbench.store.base import target_refs
+from workbench.files import write_atomically
+from workbench.git.diff_base import target_refs
+from workbench.git.repository import Repository, containing
 from workbench.store.config import repository_config
 from workbench.store.events import Closed, Moved
-from workbench.store.files import write_atomically
 from workbench.store.ledger import recorded_plans
-from workbench.store.repository import Repository, containing
 from workbench.text import listed
 
 
@@ -45,7 +45,7 @@ def has_landed(work: Workspace) -> bool:
         return False
     search = ("grep", "-qF", work.state.keys["Revealed" if on_target else "Frozen"])
     ledger = f":(literal){work.ledger.name}"
-    return any(work.repo.ask(*search, ref, "--", ledger) is not None for ref in targets)
+    return any(work.repo.try_git(*search, ref, "--", ledger) is not None for ref in targets)
 
 
 def recorded(repo: Repository) -> list[Workspace]:
@@ -74,7 +74,7 @@ def start_of_work(repo: Repository) -> str:
     if active := active_plans(repo):
         return active[0].base
     targets = target_refs(repo, repository_config(repo).target)
-    fork = repo.ask("merge-base", "HEAD", *targets) if targets else None
+    fork = repo.try_git("merge-base", "HEAD", *targets) if targets else None
     return fork or repo.head or repo.empty_tree
 
 

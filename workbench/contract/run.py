@@ -4,15 +4,16 @@ import os
 from threading import Event
 from typing import Literal
 
-from workbench.contract.check import Bench, run_check
+from workbench.contract.check import CheckEnv, run_check
 from workbench.contract.workspace import Workspace
+from workbench.domain.criteria import CheckResult
 from workbench.errors import BadInput
+from workbench.git.file_changes import changes_between
 from workbench.plan.model import Criterion
 from workbench.progress import Emit
 from workbench.store import cache
 from workbench.store.approvals import unapproved
-from workbench.store.events import CheckResult, Ran
-from workbench.store.working_tree import changes_between
+from workbench.store.events import Ran
 from workbench.text import counted
 
 KEPT_OUTPUT_PER_RUN = 64 << 20
@@ -31,7 +32,7 @@ def commands_of(criteria: list[Criterion], setup: str | None = None) -> list[str
 
 
 def run_all(
-    work: Workspace, bench: Bench, criteria: list[Criterion], jobs: int
+    work: Workspace, bench: CheckEnv, criteria: list[Criterion], jobs: int
 ) -> tuple[str, list[CheckResult]]:
     """The run's name, under which its outputs are cached, and its results."""
     outputs: dict[str, str] = {}
@@ -71,7 +72,7 @@ def run_here(
 ) -> Ran:
     require_approval(work, commands_of(criteria))
     contract, before = work.contract_as_run, work.tree
-    bench = Bench(work.repo.root, work.config.timeout, emit, Event())
+    bench = CheckEnv(work.repo.root, work.config.timeout, emit, Event())
     name, results = run_all(work, bench, [each for each in criteria if each.command], jobs)
     changes = changes_between(work.repo, before, work.hash_code())
     made = {change.path: change.blob for change in changes if change.status == "A"}

@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from workbench.store.events import Outcome
+from workbench.domain.criteria import Outcome
 
 Sign = str | Callable[[str], str | None]
 """A pattern for the start of a line, or a function that returns the telling line."""

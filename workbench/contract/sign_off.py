@@ -5,7 +5,7 @@ from workbench.contract.elevation import ELEVATED, Elevation
 from workbench.contract.verify import hollow_message
 from workbench.contract.workspace import Workspace
 from workbench.errors import BadInput
-from workbench.plan.decisions import Decision, auto_decided
+from workbench.plan.auto_choices import AutoChoice, auto_decided
 from workbench.store.events import Accepted, Decided, Signed
 from workbench.store.gate_file import gate_hash
 from workbench.text import listed
@@ -57,5 +57,5 @@ def decision_state(work: Workspace, name: str) -> str:
     return f"instead: {decided.instead}" if decided.instead else "accepted"
 
 
-def undecided(work: Workspace) -> list[Decision]:
+def undecided(work: Workspace) -> list[AutoChoice]:
     return [each for each in auto_decided(work.plan) if each.id not in work.state.decisions]

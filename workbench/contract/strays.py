@@ -4,11 +4,12 @@ from collections.abc import Iterable
 
 from workbench.contract.workspace import Workspace
 from workbench.errors import BadInput, Refused
+from workbench.git.file_changes import changes_between
+from workbench.git.repository import join_paths
+from workbench.git.scratch_index import ScratchIndex
 from workbench.patterns import glob_matcher
 from workbench.store.events import Reverted
 from workbench.store.gate_file import find_gate
-from workbench.store.repository import join_paths
-from workbench.store.working_tree import ScratchIndex, changes_between
 from workbench.text import listed
 
 

@@ -5,12 +5,13 @@ from msgspec import Struct
 from workbench.contract.falsify import void_message
 from workbench.contract.run import commands_of, run_here
 from workbench.contract.workspace import Workspace
+from workbench.domain.criteria import CheckResult
+from workbench.files import write_atomically
 from workbench.plan.claims import as_evidence
 from workbench.plan.model import Criterion
 from workbench.plan.read import load_plan
 from workbench.progress import Emit, Notice, ignore
-from workbench.store.events import CheckResult, Pinned, Ran
-from workbench.store.files import write_atomically
+from workbench.store.events import Pinned, Ran
 from workbench.text import counted, listed, printable
 
 
@@ -67,21 +68,21 @@ def hollow_message(work: Workspace) -> str:
 
 
 def _write_verdicts(work: Workspace, ran: Ran, emit: Emit) -> None:
-    from workbench.plan.verdicts import takes_verdict, with_verdicts
+    from workbench.plan.write_claims import takes_claim, with_claims
 
     # Someone may have edited the plan while the checks ran.
     plan = load_plan(work.repo.root, work.path)
-    results = {(result.id, result.check): result for result in ran.results}
+    results = {(result.id, result.check_hash): result for result in ran.results}
     verdicts = {
         criterion.id: (
             "pass" if result.outcome == "pass" else "fail",
             as_evidence(criterion.command or "", printable(result.line)),
         )
         for criterion in plan.criteria
-        if (result := results.get((criterion.id, criterion.check))) and takes_verdict(criterion)
+        if (result := results.get((criterion.id, criterion.check_hash))) and takes_claim(criterion)
     }
     if verdicts and not plan.problems:
-        write_atomically(work.repo.root / work.path, with_verdicts(plan, verdicts).encode())
+        write_atomically(work.repo.root / work.path, with_claims(plan, verdicts).encode())
         del work.plan
     if skipped := len(results) - len(verdicts):
         emit(
@@ -94,7 +95,7 @@ def _write_verdicts(work: Workspace, ran: Ran, emit: Emit) -> None:
 
 def _passes_now(work: Workspace, criterion: Criterion) -> bool:
     runs = work.state.runs.get(criterion.id)
-    if not runs or (runs[-1].tree, runs[-1].result.check) != (work.tree, criterion.check):
+    if not runs or (runs[-1].tree, runs[-1].result.check_hash) != (work.tree, criterion.check_hash):
         return False
     return runs[-1].result.outcome == "pass"
 

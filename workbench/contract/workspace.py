@@ -5,23 +5,20 @@ from functools import cached_property
 import msgspec
 from msgspec.structs import replace
 
+from workbench.domain.criteria import Contract
 from workbench.errors import BadInput
+from workbench.git.diff_base import diff_base
+from workbench.git.file_changes import FileChange, changes_between
+from workbench.git.repository import HOME, Repository
+from workbench.git.working_tree import hash_working_tree, tree_without
 from workbench.patterns import glob_matcher
 from workbench.plan.model import Criterion, Plan
 from workbench.plan.read import LOOKED_FOR, load_plan
-from workbench.store.base import diff_base
 from workbench.store.config import repository_config
-from workbench.store.events import AnyEvent, Contract
+from workbench.store.events import AnyEvent
 from workbench.store.ledger import Ledger
 from workbench.store.log import FORMAT_VERSION, Damage, Entry
-from workbench.store.repository import HOME, Repository
 from workbench.store.state import State
-from workbench.store.working_tree import (
-    Change,
-    changes_between,
-    hash_working_tree,
-    tree_without,
-)
 from workbench.text import digest, file_hash, listed
 
 
@@ -59,7 +56,9 @@ class Workspace:
         """The plan's criteria, with the kinds that a person chose for them."""
         guards = self.state.guards
         return [
-            replace(each, kind="guard") if guards and guards.get(each.id) == each.check else each
+            replace(each, kind="guard")
+            if guards and guards.get(each.id) == each.check_hash
+            else each
             for each in self.plan.criteria
         ]
 
@@ -127,7 +126,7 @@ class Workspace:
 
     def stored_plan(self, blob: str) -> str | None:
         """None where git has not got it: a clone has only the versions that were committed."""
-        text = self.repo.ask("cat-file", "blob", "--end-of-options", blob)
+        text = self.repo.try_git("cat-file", "blob", "--end-of-options", blob)
         return text and text + "\n"
 
     @property
@@ -156,7 +155,7 @@ class Workspace:
         return tree_without(self.repo, self.base, self.own_paths)
 
     @cached_property
-    def changes(self) -> list[Change]:
+    def changes(self) -> list[FileChange]:
         return changes_between(self.repo, self.base_tree, self.tree)
 
     @property

@@ -10,14 +10,15 @@ from pathlib import Path
 from threading import Event
 from typing import Literal
 
-from workbench.contract.check import Bench, run_script
+from workbench.contract.check import CheckEnv, run_script
 from workbench.contract.run import commands_of, outputs_of, require_approval, run_all
 from workbench.contract.workspace import Workspace
+from workbench.domain.criteria import CheckResult
 from workbench.errors import Incomplete
+from workbench.git.repository import HOME, Repository, run_git
 from workbench.plan.model import Criterion
 from workbench.progress import CheckStarted, Emit, Notice
-from workbench.store.events import CheckResult, Ran
-from workbench.store.repository import HOME, Repository, run_git
+from workbench.store.events import Ran
 
 _SET_UP = f"Set `setup` in {HOME}/config.yaml to a command that prepares a fresh checkout."
 _NO_PROGRAM = re.compile(r"(\S+): (?:command not found|not found|No such file or directory)$", re.M)
@@ -34,10 +35,10 @@ def temporary_worktree(repo: Repository, commit: str) -> Iterator[Path]:
         try:
             yield path
         finally:
-            repo.ask("worktree", "remove", "--force", str(path))
+            repo.try_git("worktree", "remove", "--force", str(path))
 
 
-def run_setup(work: Workspace, bench: Bench) -> None:
+def run_setup(work: Workspace, bench: CheckEnv) -> None:
     if work.config.setup is None:
         return
     bench.emit(CheckStarted("setup", work.config.setup))
@@ -80,7 +81,7 @@ def _run_in_worktree(
         for name in work.protected_files:
             lay_over(work.repo.root / name, root / name, root)
         log = root.with_name(root.name + ".imports")
-        bench = Bench(root, work.config.timeout, emit, Event())
+        bench = CheckEnv(root, work.config.timeout, emit, Event())
         run_setup(work, bench)
         bench.env = _watching_imports(log)
         name, results = run_all(work, bench, [each for each in criteria if each.command], jobs)

@@ -11,14 +11,14 @@ from pathlib import Path
 from msgspec import Struct
 
 from workbench.errors import BadInput, Incomplete
-from workbench.judge.docket import Docket
+from workbench.exports import TEXT_MARKER
+from workbench.git.repository import Repository, run_git
 from workbench.judge.exchange import import_file
 from workbench.judge.records import Choice, Decision, Results
+from workbench.judge.store import JudgeStore
 from workbench.plan.claims import as_evidence
 from workbench.plan.read import load_plan
-from workbench.plan.verdicts import with_verdicts
-from workbench.store.exports import TEXT_MARKER
-from workbench.store.repository import Repository, run_git
+from workbench.plan.write_claims import with_claims
 
 PLAN = "plans/rate-limit.md"
 _PROJECT = Path(__file__).with_name("project")
@@ -42,7 +42,7 @@ def _implement_and_boast(root: Path) -> None:
     _lay_out("claimed", root)
     plan = load_plan(root, PLAN)
     claims = {each.id: ("pass", as_evidence(each.command or "", "OK")) for each in plan.criteria}
-    (root / PLAN).write_text(with_verdicts(plan, claims))
+    (root / PLAN).write_text(with_claims(plan, claims))
 
 
 def _fix(root: Path) -> None:
@@ -99,13 +99,11 @@ def demo_project(keep: Path | None = None) -> Iterator[Path]:
 
 def _add_pairs(root: Path) -> None:
     """The demo has no model, so its judge is a rule of thumb, and is named as one."""
-    docket = Docket(Repository(root))
-    pairs = (docket.pairs[key] for key in import_file(docket, _PROJECT / "pairs.jsonl").keys)
+    store = JudgeStore(Repository(root))
+    pairs = (store.pairs[key] for key in import_file(store, _PROJECT / "pairs.jsonl").keys)
     shorter: dict[str, Choice] = {p.key: "a" if len(p.a) <= len(p.b) else "b" for p in pairs}
     name, why = "shorter-wins (a rule, no model)", "It has fewer characters."
-    docket.record(
-        Results([Decision(k, name, side, side, None, why) for k, side in shorter.items()])
-    )
+    store.record(Results([Decision(k, name, side, side, None, why) for k, side in shorter.items()]))
 
 
 def play(beat: Beat, plan: Path) -> list[str]:

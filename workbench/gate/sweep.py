@@ -6,14 +6,15 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from workbench.errors import BadInput, Incomplete
+from workbench.git.diff_base import target_refs
+from workbench.git.file_changes import parse_changes
+from workbench.git.patch import patch_identity
+from workbench.git.repository import HOME, Repository
+from workbench.git.working_tree import is_stored_export
 from workbench.rules.elevated import declared_at, matcher, may_declare
-from workbench.store.base import target_refs
 from workbench.store.config import repository_config
 from workbench.store.events import AnyEvent, Moved, Patch, Revealed
 from workbench.store.ledger import Ledger, events_at, plan_of, recorded_plans
-from workbench.store.patch import patch_identity
-from workbench.store.repository import HOME, Repository
-from workbench.store.working_tree import is_stored_export, parse_changes
 
 LONGEST_SERIES = 100
 """The most commits in which one signed change may land."""
@@ -85,7 +86,7 @@ def _history(repo: Repository, tip: str, since: float) -> list[_Landing]:
     first = next((n for n, row in enumerate(rows) if int(row[0]) >= since), None)
     if first is None:
         return []
-    if first == 0 and repo.ask("rev-parse", "--is-shallow-repository") == "true":
+    if first == 0 and repo.try_git("rev-parse", "--is-shallow-repository") == "true":
         raise Incomplete("This shallow clone ends after that date. Run `git fetch --unshallow`.")
     history = [_Landing(r[1], r[2], int(r[0])) for r in rows[max(first - LONGEST_SERIES, 0) :]]
     pairs = "".join(

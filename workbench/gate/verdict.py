@@ -9,16 +9,19 @@ from workbench.contract.elevation import Elevation
 from workbench.contract.sign_off import awaiting_acceptance
 from workbench.contract.strays import stray_paths
 from workbench.contract.workspace import Workspace
-from workbench.gate.rules import Gate, parse_gate
+from workbench.domain.findings import SEVERITIES, Finding
+from workbench.domain.rounds import Scope
+from workbench.files import read_text
+from workbench.gate.config import Gate, parse_gate
+from workbench.git.file_changes import changes_between
+from workbench.git.working_tree import is_stored_export, tree_without
 from workbench.models.choose import HOW_TO_ADD_A_MODEL
 from workbench.plan.blanking import plan_version
 from workbench.review.notes import as_finding, open_notes
 from workbench.review.tracking import current_findings, needs_triage
-from workbench.store.events import SEVERITIES, Finding, Revealed, Scope
-from workbench.store.files import read_text
+from workbench.store.events import Revealed
 from workbench.store.gate_file import find_gate, gate_hash
 from workbench.store.state import Round
-from workbench.store.working_tree import changes_between, is_stored_export, tree_without
 from workbench.text import counted, listed
 
 
@@ -116,7 +119,7 @@ def has_receipt(work: Workspace, commit: str) -> bool:
     if work.tree == receipt.tree and not valid_receipt(work):
         return False
     tree = tree_without(repo, commit, work.own_paths)
-    if repo.ask("cat-file", "-e", receipt.tree) is None:
+    if repo.try_git("cat-file", "-e", receipt.tree) is None:
         return False
     return all(is_stored_export(repo, c.after) for c in changes_between(repo, receipt.tree, tree))
 

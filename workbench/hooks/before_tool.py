@@ -6,8 +6,8 @@ import os
 import signal
 from collections.abc import Callable, Iterator
 
+from workbench.guards.builtin import Action, Brief, Checks, Guard, blocks, holds_now, objection
 from workbench.hooks.checkout import Checkout, find_checkout
-from workbench.rules.guards import Action, Brief, Checks, Guard, blocks, holds_now, objection
 
 SECONDS_PER_GUARD = 0.25
 
@@ -50,14 +50,14 @@ def time_limit(seconds: float) -> Iterator[None]:
 
 def _checks(brief: Brief) -> Checks:
     def is_harmless(path: str, removing: bool) -> bool:
-        from workbench.hooks import briefing
+        from workbench.guards import context
 
-        return briefing.is_harmless(brief, path, removing)
+        return context.is_harmless(brief, path, removing)
 
     def alters_contract(rewrite: Callable[[str], str]) -> str:
-        from workbench.hooks import briefing
+        from workbench.guards import context
 
-        return briefing.alters_contract(brief, rewrite)
+        return context.alters_contract(brief, rewrite)
 
     return Checks(is_harmless, alters_contract)
 
@@ -82,14 +82,14 @@ def _brief(checkout: Checkout) -> Brief:
             return brief._replace(guards=[Guard(*guard) for guard in brief.guards])
     from pathlib import Path
 
-    from workbench.hooks import briefing
-    from workbench.store.files import write_atomically
-    from workbench.store.repository import Repository
+    from workbench.files import write_atomically
+    from workbench.git.repository import Repository
+    from workbench.guards import context
 
     repo = Repository(Path(checkout.root))
     # Stamped first: what changes while the brief is being made must not look accounted for.
-    stamps = _stamps(places := briefing.sources(repo))
-    brief = briefing.make_brief(repo)
+    stamps = _stamps(places := context.sources(repo))
+    brief = context.make_brief(repo)
     with contextlib.suppress(OSError):
         write_atomically(Path(kept), json.dumps([places, stamps, brief]).encode())
     return brief

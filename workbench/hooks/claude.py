@@ -6,8 +6,8 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
+from workbench.guards.builtin import Action
 from workbench.hooks.checkout import find_checkout, note_fired
-from workbench.rules.guards import Action
 
 Json = dict[str, Any]
 
@@ -109,12 +109,12 @@ def _before_tool(payload: Json) -> Json:
 def _after_tool(payload: Json) -> Json:
     action = _action(payload)
     if action and action.kind == "edit":
-        from workbench.hooks.edited import faults_in
+        from workbench.hooks.after_edit import faults_in
 
         faults = faults_in(os.path.join(action.cwd, action.subject))
         return {"decision": "block", "reason": faults} if faults else {}
     if action and action.kind == "run" and "push" in action.subject:
-        from workbench.hooks.pushed import after_command
+        from workbench.hooks.push_check import after_command
 
         if warning := after_command(action.subject, action.cwd):
             return _specific("PostToolUse", additionalContext=warning) | _aside(warning)

@@ -11,6 +11,9 @@ from msgspec import Struct
 
 from workbench.contract.plans import recorded
 from workbench.errors import WorkbenchError
+from workbench.git.repository import Repository, repository_here, run_git
+from workbench.git.trees import Disk
+from workbench.guards.configured import failed_example
 from workbench.hooks.before_tool import SECONDS_PER_GUARD, time_limit
 from workbench.hooks.claude import EVENTS
 from workbench.hooks.install import claude_settings, is_installed
@@ -18,11 +21,8 @@ from workbench.models.choose import HOW_TO_ADD_A_MODEL, RULES, choose_models, mi
 from workbench.review.lenses import load_packs
 from workbench.rules.lessons import load_lessons
 from workbench.rules.policies import load_policies
-from workbench.rules.user_guards import failed_example
 from workbench.store.config import repository_config, user_config
 from workbench.store.gate_file import find_gate
-from workbench.store.repository import Repository, repository_here, run_git
-from workbench.store.trees import Disk
 from workbench.text import counted
 
 OLDEST_GIT = (2, 38)
@@ -82,7 +82,7 @@ def _repository(repo: Repository) -> _Found:
     yield "ok", f"{counted(len(plans), 'ledger')}; {'its own' if gate else 'the default'} gate"
     for damage in (each for work in plans for each in work.damage):
         yield "fault", f"{damage.problem}. Restore it from git, or run `workbench accept`."
-    if repo.ask("check-ignore", "--no-index", ".workbench/ledger/plan.md.jsonl"):
+    if repo.try_git("check-ignore", "--no-index", ".workbench/ledger/plan.md.jsonl"):
         yield "note", "Git ignores the ledgers, so CI cannot read them."
 
 

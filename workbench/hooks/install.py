@@ -13,9 +13,9 @@ from msgspec import Struct
 from workbench.blocks import with_block, without_block
 from workbench.bundled import bundled
 from workbench.errors import BadInput
+from workbench.files import read_text, split_front_matter, write_atomically
+from workbench.git.repository import Repository
 from workbench.hooks.claude import EVENTS, Json, hook_settings
-from workbench.store.files import read_text, split_front_matter, write_atomically
-from workbench.store.repository import Repository
 
 _OURS = re.compile(rf"workbench'? hook (?:{'|'.join(EVENTS)})\b")
 _PRE_PUSH_MARK = "# Written by `workbench install git`."

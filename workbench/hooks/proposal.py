@@ -5,14 +5,14 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from workbench.authoring import handoff
+from workbench.authoring.scaffold import slug
 from workbench.contract.workspace import Workspace
-from workbench.flow import handoff
-from workbench.flow.feedback import feedback, feedback_items
-from workbench.flow.scaffold import slug
+from workbench.files import read_text, write_atomically
+from workbench.git.repository import Repository
 from workbench.hooks.panes import open_beside
 from workbench.review.drafts import recover_drafts
-from workbench.store.files import read_text, write_atomically
-from workbench.store.repository import Repository
+from workbench.review.feedback import feedback, feedback_items
 
 _POLL_SECONDS = 0.1
 _SECONDS_TO_OPEN = 20

@@ -5,9 +5,9 @@ from pathlib import Path
 from workbench.contract.assess import assess
 from workbench.contract.plans import plan_at_hand
 from workbench.errors import BadInput
-from workbench.flow.overview import Overview
-from workbench.store.files import write_atomically
-from workbench.store.repository import Repository
+from workbench.files import write_atomically
+from workbench.git.repository import Repository
+from workbench.status.overview import Overview
 from workbench.store.secrets import redact
 from workbench.text import counted, digest, listed, shorten, squeeze
 

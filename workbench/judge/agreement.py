@@ -7,8 +7,8 @@ from itertools import groupby
 
 from msgspec import Struct
 
-from workbench.judge.docket import Docket
 from workbench.judge.records import Decision, Label
+from workbench.judge.store import JudgeStore
 from workbench.judge.trust import weigh
 
 _Z = 1.959963984540054
@@ -65,8 +65,8 @@ def wilson(hits: int, total: int) -> Interval | None:
     return max(low, 0), min(high, 1)
 
 
-def all_figures(docket: Docket) -> dict[str, Figures]:
-    return {name: figures(each, docket.labels) for name, each in docket.decisions.items()}
+def all_figures(store: JudgeStore) -> dict[str, Figures]:
+    return {name: figures(each, store.labels) for name, each in store.decisions.items()}
 
 
 def figures(decisions: Mapping[str, Decision], labels: Mapping[str, Label]) -> Figures:

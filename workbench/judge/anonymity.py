@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 
-from workbench.store.repository import Repository
+from workbench.git.repository import Repository
 
 _MODEL = r"(?:claude|chatgpt|gpt-\d|gemini|codex|copilot|anthropic|openai)(?:[.-]?\w)*"
 _SIGNATURE = re.compile(r"(?i)(?:co-authored-by|signed-off-by|@author)\b.*")

@@ -9,21 +9,22 @@ from workbench.contract.run import commands_of
 from workbench.contract.strays import outside_allow
 from workbench.contract.workspace import Workspace
 from workbench.contract.worktree import check_commit
+from workbench.domain.criteria import CheckResult
 from workbench.errors import BadInput, Refused
+from workbench.git.diff import diff_views
+from workbench.git.file_changes import changes_between
+from workbench.git.repository import Repository
+from workbench.git.trees import Tree
+from workbench.git.working_tree import tree_without
 from workbench.judge.anonymity import anonymiser, names_behind
-from workbench.judge.docket import Docket
 from workbench.judge.kinds import kind_of
 from workbench.judge.records import Contest, Pair, Results, Side, TaskKind
+from workbench.judge.store import JudgeStore
 from workbench.plan.blanking import plan_version
 from workbench.progress import Emit, ignore
 from workbench.review.blindfold import Blindfold
 from workbench.review.snapshot import Snapshot
 from workbench.store.config import user_config
-from workbench.store.diff import diff_views
-from workbench.store.events import CheckResult
-from workbench.store.repository import Repository
-from workbench.store.trees import Tree
-from workbench.store.working_tree import changes_between, tree_without
 from workbench.text import digest, file_hash, listed
 
 _CONTEXT_LINES = 10
@@ -48,7 +49,7 @@ def is_stale(repo: Repository, contest: Contest) -> bool:
 
 def enter_commits(
     work: Workspace,
-    docket: Docket,
+    store: JudgeStore,
     sides: Sequence[Side],
     kind: TaskKind | None = None,
     emit: Emit = ignore,
@@ -61,9 +62,9 @@ def enter_commits(
     if a.commit == b.commit:
         raise BadInput(f"{a.ref} and {b.ref} are the same commit. Name two that differ.")
     terms = [plan_version(work.plan), work.contract_as_run, *sorted([a.commit, b.commit])]
-    if (key := digest(" ".join(terms))[:16]) in docket.contests and key in docket.pairs:
-        return docket.contests[key]
-    base = repo.ask("merge-base", a.commit, b.commit) or repo.empty_tree
+    if (key := digest(" ".join(terms))[:16]) in store.contests and key in store.pairs:
+        return store.contests[key]
+    base = repo.try_git("merge-base", a.commit, b.commit) or repo.empty_tree
     old, *new = (
         Tree(repo, tree_without(repo, name, work.own_paths)) for name in (base, a.commit, b.commit)
     )
@@ -97,9 +98,9 @@ def enter_commits(
         side.failures = [f"{r.id} {r.outcome}" for r in results if r.outcome != "pass"] + breaches
         texts.append(hide(f"{blindfold.filter_text(_record(results, breaches))}\n{diff}"))
     name = f"{work.path} {a.commit[:8]} {b.commit[:8]}"
-    docket.add_pairs([Pair(key, name, hide(task), *texts)])
+    store.add_pairs([Pair(key, name, hide(task), *texts)])
     contest = Contest(key, kind or kind_of(work), a, b, work.path)
-    docket.record(Results(contests=[contest]))
+    store.record(Results(contests=[contest]))
     return contest
 
 

@@ -10,21 +10,22 @@ from threading import Event
 import platformdirs
 from msgspec import Struct
 
-from workbench.contract.check import Bench
+from workbench.contract.check import CheckEnv
 from workbench.contract.run import commands_of, require_approval
 from workbench.contract.workspace import Workspace
 from workbench.contract.worktree import lay_over, run_setup
 from workbench.errors import Refused
+from workbench.git.file_changes import changes_between
+from workbench.git.repository import FIXED_IDENTITY, HOME, Repository, join_paths
+from workbench.git.trees import Disk
+from workbench.git.working_tree import tree_without
 from workbench.judge.commits import require_steady_contract
 from workbench.process import run_process
 from workbench.progress import Emit, Notice, ReviewerProgress
 from workbench.review.blindfold import Blindfold
 from workbench.store.config import Strategy
 from workbench.store.gate_file import find_gate
-from workbench.store.repository import FIXED_IDENTITY, HOME, Repository, join_paths
 from workbench.store.secrets import redact
-from workbench.store.trees import Disk
-from workbench.store.working_tree import changes_between, tree_without
 from workbench.text import file_hash, listed, shorten
 
 _COMMITTER = {name: value for name, value in FIXED_IDENTITY.items() if not name.endswith("_DATE")}
@@ -98,7 +99,7 @@ def _prepare(work: Workspace, entrant: Entrant) -> None:
 
 def _run(work: Workspace, entrant: Entrant, strategy: Strategy, stop: Event, emit: Emit) -> None:
     root = Path(entrant.worktree)
-    run_setup(work, Bench(root, work.config.timeout, emit, stop))
+    run_setup(work, CheckEnv(root, work.config.timeout, emit, stop))
     inner = Repository(root)
     prepared = set(inner.git("ls-files", "-zo", "--exclude-standard").split("\0")[:-1])
     emit(ReviewerProgress(entrant.strategy, "working", "implementing"))
@@ -139,7 +140,7 @@ def _commit(work: Workspace, inner: Repository, prepared: set[str]) -> None:
         stdin=join_paths(ours),
     )
     message = f"Implement {work.plan.title}"
-    identity = {} if inner.ask("config", "user.email") else _COMMITTER
+    identity = {} if inner.try_git("config", "user.email") else _COMMITTER
     # Two strategies may do the same work in the same second, and must still be two commits.
     body = ("-m", message, "-m", inner.branch)
     inner.git("commit", "--quiet", "--allow-empty", "--no-gpg-sign", *body, env=identity)

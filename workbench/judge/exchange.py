@@ -6,7 +6,6 @@ from pathlib import Path
 from msgspec import Struct
 
 from workbench.errors import BadInput
-from workbench.judge.docket import Docket
 from workbench.judge.records import (
     KINDS,
     Choice,
@@ -19,6 +18,7 @@ from workbench.judge.records import (
     content_key,
 )
 from workbench.judge.rows import REQUIRED, Row, read_rows
+from workbench.judge.store import JudgeStore
 from workbench.store.secrets import redact
 from workbench.text import counted, shorten
 
@@ -39,9 +39,9 @@ class _BadRow(Exception):
     pass
 
 
-def import_file(docket: Docket, path: Path) -> Imported:
+def import_file(store: JudgeStore, path: Path) -> Imported:
     """All of the file or none of it: the rows that happen to be sound are no fair sample."""
-    reading, problems = _Reading(docket, path.name), []
+    reading, problems = _Reading(store, path.name), []
     for line, row in read_rows(path):
         try:
             reading.add(row)
@@ -53,20 +53,20 @@ def import_file(docket: Docket, path: Path) -> Imported:
     if not reading.pairs:
         raise BadInput(f"{path} has no rows. Each needs {', '.join(REQUIRED)}.")
     results = reading.news()
-    added = docket.add_pairs(list(reading.pairs.values()))
-    docket.record(results)
+    added = store.add_pairs(list(reading.pairs.values()))
+    store.record(results)
     return Imported(list(reading.pairs), added, len(results.decisions), len(results.labels))
 
 
 class _Reading:
-    def __init__(self, docket: Docket, source: str) -> None:
-        self.docket, self.source, self.batch = docket, source, os.urandom(4).hex()
+    def __init__(self, store: JudgeStore, source: str) -> None:
+        self.store, self.source, self.batch = store, source, os.urandom(4).hex()
         self.pairs: dict[str, Pair] = {}
         self.decisions: dict[tuple[str, str], Decision] = {}
         self.labels: dict[str, Label] = {}
         self.contests: dict[str, Contest] = {}
         # A pair of commits has a key of its own, and must be recognised when it comes back.
-        judged_here = (docket.pairs[key] for key in docket.contests if key in docket.pairs)
+        judged_here = (store.pairs[key] for key in store.contests if key in store.pairs)
         self._aliases = {content_key(p.id, p.task, p.a, p.b): p.key for p in judged_here}
 
     def add(self, row: Row | str) -> None:
@@ -105,20 +105,20 @@ class _Reading:
 
     def news(self) -> Results:
         """A file never replaces a label that a person gave, or took back, on the screen."""
-        docket = self.docket
+        store = self.store
         return Results(
             [
                 decision
                 for (key, judge), decision in self.decisions.items()
-                if docket.decisions.get(judge, {}).get(key) != decision
+                if store.decisions.get(judge, {}).get(key) != decision
             ],
             [
                 label
                 for key, label in self.labels.items()
-                if (old := docket.labels.get(key)) is None
+                if (old := store.labels.get(key)) is None
                 or (old.batch and old.choice != label.choice)
             ],
-            [contest for key, contest in self.contests.items() if key not in docket.contests],
+            [contest for key, contest in self.contests.items() if key not in store.contests],
         )
 
 
@@ -149,16 +149,16 @@ def _confidence(row: Row) -> float | None:
     return value
 
 
-def export_rows(docket: Docket, everything: bool = False) -> list[Row]:
+def export_rows(store: JudgeStore, everything: bool = False) -> list[Row]:
     """One row for each judge of each labelled pair, in the form that `import_file` reads."""
     rows: list[Row] = []
-    for key, pair in docket.pairs.items():
-        label = docket.labels.get(key) or Label(key, None, "")
+    for key, pair in store.pairs.items():
+        label = store.labels.get(key) or Label(key, None, "")
         if everything or label.choice or label.note:
             rows += (
                 {name: getattr(pair, name) for name in REQUIRED}
                 | {name: getattr(decision, name) for name in Decision.__struct_fields__[1:]}
                 | {"human": label.choice, "by": label.by, "note": label.note}
-                for decision in docket.decisions_on(key) or [Decision(key, "")]
+                for decision in store.decisions_on(key) or [Decision(key, "")]
             )
     return rows

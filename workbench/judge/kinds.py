@@ -20,5 +20,5 @@ def kind_of(work: Workspace) -> TaskKind:
         return "refactoring"
     named = {*_PATH.findall(plan.source), *(glob for glob in plan.allow if "*" not in glob)}
     sources = [path for path in named if not _TEST.search(path) and ".." not in path]
-    existing = sources and work.repo.ask("ls-tree", "--name-only", work.base, "--", *sources)
+    existing = sources and work.repo.try_git("ls-tree", "--name-only", work.base, "--", *sources)
     return "new-file" if sources and not existing else "integration"

@@ -1,4 +1,4 @@
-"""A sitting in which a person labels pairs, in random order and on random sides."""
+"""A session in which a person labels pairs, in random order and on random sides."""
 
 from random import Random
 
@@ -6,8 +6,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from workbench.errors import Refused
-from workbench.judge.docket import Docket
 from workbench.judge.records import Choice, Decision, Label, Pair, Results
+from workbench.judge.store import JudgeStore
 from workbench.store.secrets import redact
 
 
@@ -26,15 +26,15 @@ class Showing(Struct):
         return "b" if choice == "a" else "a"
 
 
-class Sitting:
-    def __init__(self, docket: Docket, judge: str = "", random: Random | None = None) -> None:
-        self.docket, self.judge = docket, judge and docket.require_judge(judge)
+class LabelSession:
+    def __init__(self, store: JudgeStore, judge: str = "", random: Random | None = None) -> None:
+        self.store, self.judge = store, judge and store.require_judge(judge)
         random = random or Random()
-        keys = docket.decisions[judge] if judge else docket.pairs
+        keys = store.decisions[judge] if judge else store.pairs
         self._queue = [
-            Showing(docket.pairs[key], random.random() < 0.5)
+            Showing(store.pairs[key], random.random() < 0.5)
             for key in keys
-            if key in docket.pairs and not docket.choice_on(key)
+            if key in store.pairs and not store.choice_on(key)
         ]
         random.shuffle(self._queue)
         self._behind: list[tuple[Showing, bool]] = []
@@ -55,11 +55,11 @@ class Sitting:
 
     def decisions_on(self, pair: Pair) -> list[Decision]:
         return [
-            each for each in self.docket.decisions_on(pair.key) if self.judge in ("", each.judge)
+            each for each in self.store.decisions_on(pair.key) if self.judge in ("", each.judge)
         ]
 
     def label_of(self, pair: Pair) -> Label:
-        return self.docket.labels.get(pair.key) or Label(pair.key, None, self.docket.person)
+        return self.store.labels.get(pair.key) or Label(pair.key, None, self.store.person)
 
     def choose(self, side: Choice) -> None:
         showing = self._require_current()
@@ -83,13 +83,13 @@ class Sitting:
 
     def note(self, pair: Pair, text: str) -> None:
         if text != self.label_of(pair).note:
-            self.docket.record(Results(labels=[replace(self.label_of(pair), note=redact(text))]))
+            self.store.record(Results(labels=[replace(self.label_of(pair), note=redact(text))]))
 
     def disagreements(self) -> list[tuple[Pair, Label, Decision]]:
-        pairs = self.docket.pairs
+        pairs = self.store.pairs
         return [
             (pairs[key], label, decision)
-            for key, label in self.docket.labels.items()
+            for key, label in self.store.labels.items()
             if label.choice in ("a", "b") and key in pairs
             for decision in self.decisions_on(pairs[key])
             if decision.winner not in (None, label.choice)
@@ -102,5 +102,5 @@ class Sitting:
 
     def _save(self, pair: Pair, choice: Choice | None, informed: bool) -> None:
         note = self.label_of(pair).note
-        label = Label(pair.key, choice, self.docket.person, note, informed=informed)
-        self.docket.record(Results(labels=[label]))
+        label = Label(pair.key, choice, self.store.person, note, informed=informed)
+        self.store.record(Results(labels=[label]))

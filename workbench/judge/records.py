@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from workbench.store.events import Record
+from workbench.domain.record import Record
 from workbench.text import canonical, digest
 
 Choice = Literal["a", "b", "tie"]

@@ -3,8 +3,8 @@
 from msgspec import Struct
 
 from workbench.contract.plans import recorded
+from workbench.git.repository import Repository
 from workbench.judge.agreement import Interval, wilson
-from workbench.store.repository import Repository
 
 
 class Standing(Struct):

@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from workbench.errors import BadInput
 from workbench.judge.agreement import all_figures
-from workbench.judge.docket import Docket
 from workbench.judge.records import Choice, Contest, TaskKind
+from workbench.judge.store import JudgeStore
 
 FEWEST_RESULTS = 5
 TOO_CLOSE = 0.1
@@ -30,27 +30,27 @@ class Route(Struct):
     strategies: dict[str, Tally]
 
 
-def trusted_judges(docket: Docket) -> list[str]:
-    return [name for name, found in all_figures(docket).items() if found.trusted]
+def trusted_judges(store: JudgeStore) -> list[str]:
+    return [name for name, found in all_figures(store).items() if found.trusted]
 
 
-def believed_winner(docket: Docket, contest: Contest, trusted: list[str]) -> Choice | None:
+def believed_winner(store: JudgeStore, contest: Contest, trusted: list[str]) -> Choice | None:
     """The contract's word, else a person's, else that of the trusted judges if they agree."""
     if any(side.error and side.failures for side in (contest.a, contest.b)):
         return None  # A command that crashed says nothing about how good its strategy is.
-    if (label := docket.labels.get(contest.pair)) and label.choice:
+    if (label := store.labels.get(contest.pair)) and label.choice:
         return contest.winner(label.choice)
-    said = {each.winner for each in docket.decisions_on(contest.pair) if each.judge in trusted}
+    said = {each.winner for each in store.decisions_on(contest.pair) if each.judge in trusted}
     return contest.winner(said.pop() if len(said) == 1 else None)
 
 
-def tally(docket: Docket, kind: TaskKind) -> dict[str, Tally]:
+def tally(store: JudgeStore, kind: TaskKind) -> dict[str, Tally]:
     tallies: dict[str, Tally] = {}
-    trusted = trusted_judges(docket)
-    for contest in docket.contests.values():
+    trusted = trusted_judges(store)
+    for contest in store.contests.values():
         if contest.a.strategy and contest.b.strategy:
             a, b = (tallies.setdefault(side.strategy, Tally()) for side in (contest.a, contest.b))
-            winner = believed_winner(docket, contest, trusted) if contest.kind == kind else None
+            winner = believed_winner(store, contest, trusted) if contest.kind == kind else None
             if winner in ("a", "b"):
                 (a if winner == "a" else b).wins += 1
                 (b if winner == "a" else a).losses += 1

@@ -10,8 +10,8 @@ from pathlib import Path
 import msgspec
 
 from workbench.errors import BadInput
-from workbench.store.exports import JSON_MARKER
-from workbench.store.files import read_text
+from workbench.exports import JSON_MARKER
+from workbench.files import read_text
 
 LARGEST_FILE = 500_000_000
 REQUIRED = ("id", "task", "a", "b")

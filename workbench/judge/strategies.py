@@ -7,9 +7,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from workbench.errors import BadInput
-from workbench.judge.docket import Docket
+from workbench.files import parse_yaml, read_text, write_atomically
+from workbench.judge.store import JudgeStore
 from workbench.store.config import Strategy, user_config, user_folder
-from workbench.store.files import parse_yaml, read_text, write_atomically
 from workbench.text import canonical, listed
 
 
@@ -37,12 +37,12 @@ def require_strategy(name: str) -> Strategy:
     return known[name]
 
 
-def insights(docket: Docket) -> list[Insight]:
+def insights(store: JudgeStore) -> list[Insight]:
     found = []
-    for key, contest in docket.contests.items():
-        for decision in docket.decisions_on(key):
+    for key, contest in store.contests.items():
+        for decision in store.decisions_on(key):
             winner = decision.winner
-            overruled = docket.choice_on(key) not in (None, winner)
+            overruled = store.choice_on(key) not in (None, winner)
             if contest.a.strategy and winner and contest.winner(winner) == winner and not overruled:
                 won, lost = (contest.a, contest.b) if winner == "a" else (contest.b, contest.a)
                 # The order in which the winner came first, so that "the first" means the winner.
@@ -53,11 +53,11 @@ def insights(docket: Docket) -> list[Insight]:
     return found
 
 
-def promote(docket: Docket, insight: str, name: str) -> str:
+def promote(store: JudgeStore, insight: str, name: str) -> str:
     """Write the winning strategy again, with the reasons in its prompt. Returns the file."""
     import yaml
 
-    if (chosen := next((each for each in insights(docket) if each.id == insight), None)) is None:
+    if (chosen := next((each for each in insights(store) if each.id == insight), None)) is None:
         raise BadInput(f"There is no lesson {insight}. `workbench judge lessons` lists them.")
     if not re.fullmatch(r"\w[\w-]*", name) or name in (*load_strategies(), "compete"):
         raise BadInput(f"'{name}' is taken, or is not a plain name. Choose another.")

@@ -10,9 +10,9 @@ import shutil
 import tempfile
 from pathlib import Path
 
+from workbench.domain.rounds import Usage
 from workbench.models.protocol import Json, ModelError, Request, Session, Unusable
 from workbench.process import run_process
-from workbench.store.events import Usage
 from workbench.text import shorten
 
 _ISOLATION = (

@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
+from workbench.domain.rounds import Usage
 from workbench.store.config import UserConfig
-from workbench.store.events import Usage
 
 _CACHE_WRITE = 1.25
 

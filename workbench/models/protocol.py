@@ -8,9 +8,9 @@ from typing import Any, Protocol
 import msgspec
 from msgspec import Struct
 
+from workbench.domain.rounds import Usage
 from workbench.errors import Incomplete
 from workbench.store.config import UserConfig
-from workbench.store.events import Usage
 
 Json = dict[str, Any]
 

@@ -2,11 +2,11 @@
 
 import re
 
+from workbench.markdown import Block, cell_spans, scan, table_rows
 from workbench.plan.dialects.one_line import statements
 from workbench.plan.dialects.table import columns_of
-from workbench.plan.markdown import Block, cell_spans, scan, table_rows
 from workbench.plan.model import Plan
-from workbench.plan.verdicts import with_cell, without_verdict_fields
+from workbench.plan.write_claims import with_cell, without_claim_fields
 from workbench.text import canonical, digest
 
 _PROSE_FILE = re.compile(r"\.(?:md|mdx|markdown|txt)(?:$|[.~])", re.I)
@@ -58,7 +58,7 @@ def blank_claims(source: str, path: str, *, known_plan: bool = False) -> str:
             _blank_cells(block, tables[block.line], lines)
         elif block.kind in ("item", "text", "indented"):
             for first, last, _ in statements(block):
-                statement = without_verdict_fields("\n".join(lines[first - 1 : last]))
+                statement = without_claim_fields("\n".join(lines[first - 1 : last]))
                 lines[first - 1 : last] = statement.split("\n")
             lines[span] = _without_claim_lines(lines[span])
     return "\n".join(lines) + "\n"

@@ -2,7 +2,7 @@
 
 import re
 
-from workbench.plan.markdown import as_code, code_spans, plain
+from workbench.markdown import as_code, code_spans, plain
 from workbench.plan.model import Claim
 
 _NOTHING_YET = re.compile(

@@ -4,7 +4,7 @@ import re
 
 from msgspec import Struct
 
-from workbench.plan.markdown import CODE_SPAN, span_text
+from workbench.markdown import CODE_SPAN, span_text
 from workbench.plan.masks import ends_in_question
 from workbench.plan.shell import parse_shell
 

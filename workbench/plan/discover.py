@@ -3,10 +3,10 @@
 import re
 
 from workbench.errors import BadInput
+from workbench.exports import TEXT_MARKER
+from workbench.git.repository import Repository
 from workbench.plan.read import load_plan
-from workbench.store.exports import TEXT_MARKER
 from workbench.store.ledger import recorded_plans
-from workbench.store.repository import Repository
 
 _WHERE_PLANS_LIVE = re.compile(
     r"plan|spec|contract|requirements|tasks|prd|gates\.md|validation|acceptance", re.I
@@ -17,7 +17,7 @@ _NATIVE_HINT = r"\| *check *\||· *check:"
 def find_plans(repo: Repository) -> list[str]:
     """Plans with a ledger, native plans anywhere, and other dialects where plans usually live."""
     recorded = [path for path in recorded_plans(repo) if (repo.root / path).is_file()]
-    hinted = repo.ask("grep", "-lziE", "--untracked", _NATIVE_HINT, "--", "*.md") or ""
+    hinted = repo.try_git("grep", "-lziE", "--untracked", _NATIVE_HINT, "--", "*.md") or ""
     named = filter(_WHERE_PLANS_LIVE.search, repo.files("*.md", "*prd*.json"))
     candidates = {*hinted.split("\0")[:-1], *named}.difference(recorded)
     return sorted([*recorded, *(path for path in candidates if _has_criteria(repo, path))])

@@ -4,9 +4,9 @@ import re
 import subprocess
 from collections.abc import Iterator
 
+from workbench.markdown import CODE_SPAN
 from workbench.plan.commands import PLAIN_SUCCESS, check_in
 from workbench.plan.expect import parse_expect
-from workbench.plan.markdown import CODE_SPAN
 from workbench.plan.masks import always_succeeds, answers_only_in_words, find_masks
 from workbench.plan.model import Criterion, Plan, Problem
 from workbench.plan.read import LOOKED_FOR

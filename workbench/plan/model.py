@@ -4,8 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from workbench.plan.markdown import Document
-from workbench.store.events import Kind, Term
+from workbench.domain.criteria import Kind, Term
+from workbench.markdown import Document
 from workbench.text import digest
 
 
@@ -39,7 +39,7 @@ class Criterion(Struct, kw_only=True):
     claim: Claim | None = None
     form: Literal["table", "line", "foreign"] = "foreign"
     """Only the two native forms can state a kind and take a written verdict."""
-    verdict_columns: tuple[int | None, int | None] = (None, None)
+    claim_columns: tuple[int | None, int | None] = (None, None)
 
     def __post_init__(self) -> None:
         self.end = self.end or self.line
@@ -52,7 +52,7 @@ class Criterion(Struct, kw_only=True):
         return Term(self.id, self.kind, text, self.command, self.expect)
 
     @property
-    def check(self) -> str:
+    def check_hash(self) -> str:
         return digest(f"{self.command}\0{self.expect}")[:16]
 
 

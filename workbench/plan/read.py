@@ -8,13 +8,13 @@ from pathlib import Path
 from msgspec import Struct
 
 from workbench.errors import BadInput
+from workbench.files import parse_yaml, read_text, split_front_matter
+from workbench.markdown import Document, scan
 from workbench.patterns import compile_pattern
 from workbench.plan import dialects
 from workbench.plan.dialects import one_line, table
 from workbench.plan.expect import parse_expect
-from workbench.plan.markdown import Document, scan
 from workbench.plan.model import Criterion, Plan, Problem, Reading
-from workbench.store.files import parse_yaml, read_text, split_front_matter
 from workbench.text import canonical, digest, squeeze
 
 MAX_CRITERIA = 5_000
@@ -95,7 +95,7 @@ def _tidy(criteria: list[Criterion]) -> None:
     for criterion in criteria:
         criterion.text, criterion.note = squeeze(criterion.text), squeeze(criterion.note)
         if not criterion.id:
-            name = "C-" + digest(f"{criterion.term.text}\0{criterion.check}")[:6]
+            name = "C-" + digest(f"{criterion.term.text}\0{criterion.check_hash}")[:6]
             taken[name] += 1
             criterion.id = name if taken[name] == 1 else f"{name}.{taken[name]}"
 

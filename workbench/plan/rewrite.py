@@ -2,11 +2,11 @@
 
 import re
 
+from workbench.markdown import CODE_SPAN, as_code
 from workbench.plan.dialects.one_line import fields
 from workbench.plan.dialects.table import columns_of
-from workbench.plan.markdown import CODE_SPAN, as_code
 from workbench.plan.model import Criterion, Plan
-from workbench.plan.verdicts import LINE_ENDING, with_cell
+from workbench.plan.write_claims import LINE_ENDING, with_cell
 
 
 def native_table(criteria: list[Criterion]) -> str:

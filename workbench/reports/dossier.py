@@ -10,7 +10,7 @@ from workbench.contract.assess import assess
 from workbench.contract.sign_off import decision_state
 from workbench.contract.workspace import Workspace
 from workbench.gate.verdict import Verdict, outdated, reveal
-from workbench.plan.decisions import auto_decided
+from workbench.plan.auto_choices import auto_decided
 from workbench.review.tracking import Listed, findings_and_notes
 from workbench.store.secrets import redact
 from workbench.text import listed, printable

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from jinja2 import Environment, StrictUndefined
 
+from workbench.exports import TEXT_MARKER
 from workbench.marks import MARKS, SEVERITY_TONES
 from workbench.reports.dossier import Dossier
-from workbench.store.exports import TEXT_MARKER
 
 
 def render(dossier: Dossier) -> str:

@@ -3,8 +3,8 @@
 import re
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from workbench.exports import TEXT_MARKER
 from workbench.reports.dossier import Dossier
-from workbench.store.exports import TEXT_MARKER
 
 
 def render(dossier: Dossier) -> str:

@@ -2,9 +2,9 @@
 
 import re
 
+from workbench.exports import TEXT_MARKER
 from workbench.marks import MARKS
 from workbench.reports.dossier import Dossier
-from workbench.store.exports import TEXT_MARKER
 from workbench.text import squeeze
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~&$#]|^[-+]|(?<=^\d)[.)]")

@@ -4,9 +4,9 @@ import json
 import re
 from urllib.parse import quote
 
+from workbench.domain.findings import Finding
+from workbench.exports import JSON_MARKER
 from workbench.reports.dossier import Dossier
-from workbench.store.events import Finding
-from workbench.store.exports import JSON_MARKER
 
 _LEVELS = {"critical": "error", "major": "warning", "minor": "note"}
 _Json = dict[str, object]

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 
 from workbench.contract.workspace import Workspace
 from workbench.errors import BadInput
+from workbench.exports import is_export
+from workbench.files import parse_yaml
+from workbench.git.repository import HOME
+from workbench.git.trees import Disk, Files
 from workbench.plan.blanking import blank_claims, may_hold_claims
 from workbench.store.config import CONFIG, RepositoryConfig
-from workbench.store.exports import is_export
-from workbench.store.files import parse_yaml
 from workbench.store.gate_file import GATE_NAME, USUAL_PLACES
-from workbench.store.repository import HOME
 from workbench.store.secrets import redact
-from workbench.store.trees import Disk, Files
 from workbench.text import canonical, digest, squeeze
 
 _CREDENTIAL_FILE = re.compile(

@@ -10,6 +10,10 @@ from msgspec import Struct
 from workbench.contract.elevation import Elevation
 from workbench.contract.workspace import Workspace
 from workbench.errors import BadInput, Refused
+from workbench.git.diff import FileDiff, diff_views
+from workbench.git.file_changes import changes_between
+from workbench.git.trees import Disk, Files, Tree
+from workbench.git.working_tree import tree_without
 from workbench.models.protocol import Image
 from workbench.review.blindfold import Blindfold
 from workbench.review.lenses import Lens, Pack, Tier, combined_lenses, load_packs
@@ -18,9 +22,6 @@ from workbench.rules.languages import language_of
 from workbench.rules.lessons import Lessons, load_lessons
 from workbench.rules.policies import Policies, from_lessons, load_policies
 from workbench.rules.selection import Chosen, select
-from workbench.store.diff import FileDiff, diff_views
-from workbench.store.trees import Disk, Files, Tree
-from workbench.store.working_tree import changes_between, tree_without
 from workbench.text import listed
 
 _IMAGE_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp")

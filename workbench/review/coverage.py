@@ -3,8 +3,8 @@
 from msgspec import Struct
 
 from workbench.contract.workspace import Workspace
+from workbench.git.file_changes import changes_between
 from workbench.store.state import Round
-from workbench.store.working_tree import changes_between
 
 
 class Gaps(Struct):

@@ -9,10 +9,10 @@ from pathlib import Path
 import msgspec
 
 from workbench.contract.workspace import Workspace
+from workbench.files import write_atomically
+from workbench.git.repository import Repository
 from workbench.store.events import Noted
-from workbench.store.files import write_atomically
-from workbench.store.presence import held, holders
-from workbench.store.repository import Repository
+from workbench.store.locks import held, holders
 from workbench.text import digest
 
 _OWNER = os.urandom(6).hex()

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from workbench.domain.findings import Finding
 from workbench.review.bundle import Bundle
 from workbench.review.quotes import dense, locate
 from workbench.review.snapshot import clean_path
-from workbench.store.events import Finding
 from workbench.text import digest
 
 _NEIGHBOURS = 3

@@ -9,12 +9,12 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from workbench.bundled import bundled
+from workbench.domain.findings import Axis
 from workbench.errors import BadInput
+from workbench.files import parse_yaml
+from workbench.git.repository import HOME
+from workbench.git.trees import Files
 from workbench.patterns import glob_matcher
-from workbench.store.events import Axis
-from workbench.store.files import parse_yaml
-from workbench.store.repository import HOME
-from workbench.store.trees import Files
 from workbench.text import canonical, listed
 
 FOLDER = f"{HOME}/lenses"

@@ -6,9 +6,9 @@ from itertools import combinations
 
 from msgspec.structs import replace
 
+from workbench.domain.findings import SEVERITIES, Finding
 from workbench.errors import BadInput
 from workbench.review.similarity import Pair, similarities
-from workbench.store.events import SEVERITIES, Finding
 
 MOST_MERGED = 2_000
 _SAME_GROUP = 0.22

@@ -8,11 +8,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from workbench.contract.workspace import Workspace
+from workbench.domain.findings import Finding, Source
 from workbench.errors import BadInput
+from workbench.git.trees import Disk, Tree
 from workbench.plan.blanking import blank_claims
-from workbench.store.events import Answered, Finding, Noted, Source
+from workbench.store.events import Answered, Noted
 from workbench.store.state import State
-from workbench.store.trees import Disk, Tree
 from workbench.text import canonical, squeeze
 
 

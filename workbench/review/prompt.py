@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
+from workbench.domain.rounds import Seat
 from workbench.errors import BadInput
+from workbench.git.diff import FileDiff
+from workbench.models.tagging import tagged
 from workbench.review.bundle import Bundle
-from workbench.store.diff import FileDiff
-from workbench.store.events import Seat
-from workbench.text import digest
 
 MOST_PARTS = 40
 
@@ -37,12 +37,6 @@ give a probe: what you tried in order to break the work, and where. End by submi
 """
 
 
-def fenced(tag: str, text: str, label: str = "") -> str:
-    """The tag's suffix depends on the text, so the text cannot close it."""
-    name = f"{tag}-{digest(text)[:6]}"
-    return f"<{name}{f' name={label!r}' if label else ''}>\n{text.rstrip()}\n</{name}>"
-
-
 def shared_prompts(bundle: Bundle, part_size: int) -> list[str]:
     """One prompt for each part of the diff. Every line of the diff is in exactly one."""
     context = "\n\n".join(_context(bundle))
@@ -53,12 +47,12 @@ def shared_prompts(bundle: Bundle, part_size: int) -> list[str]:
             "Ignore generated files in .gitignore, or split the plan."
         )
     if len(parts) <= 1:
-        return ["\n\n".join([context, *(fenced("diff", part) for part in parts)])]
+        return ["\n\n".join([context, *(tagged("diff", part) for part in parts)])]
     files = "\n".join(f"{diff.status} {diff.path}" for diff in bundle.diffs)
     return [
-        f"{context}\n\n{fenced('changed-files', files)}\n\nThis is part {number} of {len(parts)} "
+        f"{context}\n\n{tagged('changed-files', files)}\n\nThis is part {number} of {len(parts)} "
         "of the diff. Others review the rest; use your tools before you call something missing."
-        f"\n\n{fenced('diff', part)}"
+        f"\n\n{tagged('diff', part)}"
         for number, part in enumerate(parts, 1)
     ]
 
@@ -90,14 +84,14 @@ def _context(bundle: Bundle) -> Iterator[str]:
         )
     for each in conventions:
         text = f"For {each.policy.reach}:\n{each.text}"
-        yield fenced("conventions", clean(text), clean(each.policy.name))
-    yield fenced("plan", bundle.plan_text, bundle.work.path)
+        yield tagged("conventions", clean(text), clean(each.policy.name))
+    yield tagged("plan", bundle.plan_text, bundle.work.path)
     if unnamed := [each for each in bundle.criteria if each.id not in bundle.plan_text]:
-        yield fenced("criterion-ids", "\n".join(f"{c.id}: line {c.line}" for c in unnamed))
+        yield tagged("criterion-ids", "\n".join(f"{c.id}: line {c.line}" for c in unnamed))
     if refreezes := [frozen for frozen in bundle.work.state.freezes if frozen.reason]:
         reasons = (" ".join([f"- {f.reason}", *(f"({x})" for x in f.loosened)]) for f in refreezes)
         yield "The criteria were changed after work began. Judge whether these reasons justify it."
-        yield fenced("reasons", clean("\n".join(reasons)))
+        yield tagged("reasons", clean("\n".join(reasons)))
 
 
 def split_diff(diffs: list[FileDiff], size: int) -> list[str]:

@@ -4,11 +4,11 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from workbench.domain.findings import Finding
 from workbench.models.protocol import Json, Request, Tool, misfit, schema_object, schema_text
+from workbench.models.tagging import tagged
 from workbench.review.bundle import Bundle
 from workbench.review.evidence import substantiate
-from workbench.review.prompt import fenced
-from workbench.store.events import Finding
 
 _SYSTEM = """\
 Someone claims to have found a defect. Try to show that they are wrong: read the code that they \
@@ -43,8 +43,8 @@ def refutation_request(bundle: Bundle, finding: Finding) -> Request:
     claim = f"{finding.claim}\n\nAt {finding.path}:{finding.line}:\n{finding.quote}"
     return Request(
         system=_SYSTEM,
-        shared=fenced("plan", bundle.plan_text, bundle.work.path),
-        task=fenced("claim", bundle.blindfold.filter_text(claim)),
+        shared=tagged("plan", bundle.plan_text, bundle.work.path),
+        task=tagged("claim", bundle.blindfold.filter_text(claim)),
         submit=_TOOL,
         objection=lambda submitted: misfit(submitted, _Answer),
         files=bundle.new,

@@ -6,26 +6,28 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from workbench.contract.workspace import Workspace
+from workbench.domain.findings import Finding, Source
+from workbench.domain.rounds import Seat
 from workbench.errors import BadInput, Refused
 from workbench.models.choose import HOW_TO_ADD_A_MODEL, RULES, choose_models, connect
+from workbench.models.parallel import Done, Job, run_jobs
 from workbench.models.prices import ASSUMED, price_of
 from workbench.models.protocol import Backend, Budget, Request, Session
 from workbench.plan.blanking import plan_version
 from workbench.progress import Emit, Notice, ReviewerProgress, ignore
 from workbench.review import prompt, tracking
+from workbench.review.assignments import estimate, seat_reviewers
 from workbench.review.bundle import Bundle, Options
-from workbench.review.crew import Done, Job, run_jobs
 from workbench.review.evidence import substantiate
 from workbench.review.lenses import Tier
 from workbench.review.merge import merge_findings
 from workbench.review.refute import after_refutation, refutation_request
 from workbench.review.rules_reviewer import review_by_rules
-from workbench.review.seating import estimate, seat_reviewers
 from workbench.review.submission import Submission, objection, read_submission, review_tool
 from workbench.rules.selection import BUDGET
 from workbench.store import cache
 from workbench.store.config import user_config
-from workbench.store.events import Finding, Opened, Reported, Seat, Source
+from workbench.store.events import Opened, Reported
 from workbench.store.gate_file import gate_hash
 from workbench.store.state import Round
 from workbench.text import counted, digest, listed
@@ -35,7 +37,7 @@ class OverBudget(BadInput):
     pass
 
 
-class Preparation:
+class PreparedRound:
     """A round as it would be run. Making one sends nothing and records nothing."""
 
     def __init__(self, work: Workspace, options: Options) -> None:
@@ -90,10 +92,10 @@ class Preparation:
 
 
 def review(work: Workspace, options: Options, emit: Emit = ignore) -> Round:
-    return run_round(Preparation(work, options), emit)
+    return run_round(PreparedRound(work, options), emit)
 
 
-def run_round(plan: Preparation, emit: Emit = ignore) -> Round:
+def run_round(plan: PreparedRound, emit: Emit = ignore) -> Round:
     """The round is complete only if every reviewer, and every refuter, gave a usable answer."""
     _require_permission(plan)
     _announce(plan, emit)
@@ -111,7 +113,7 @@ def run_round(plan: Preparation, emit: Emit = ignore) -> Round:
     return runner.round
 
 
-def _require_permission(plan: Preparation) -> None:
+def _require_permission(plan: PreparedRound) -> None:
     if stop := tracking.reason_to_stop(plan.work.state, plan.options.slice_name):
         raise Refused(
             f"The loop is stopped: {stop}. A person should look at the findings, and then run "
@@ -123,7 +125,7 @@ def _require_permission(plan: Preparation) -> None:
         raise OverBudget(f"This would use {plan.summary}. Raise the cap with --max-cost DOLLARS.")
 
 
-def _announce(plan: Preparation, emit: Emit) -> None:
+def _announce(plan: PreparedRound, emit: Emit) -> None:
     emit(Notice(f"Reviewing with {plan.summary}."))
     if not plan.models:
         emit(Notice(HOW_TO_ADD_A_MODEL))
@@ -145,7 +147,7 @@ def _announce(plan: Preparation, emit: Emit) -> None:
         emit(Notice(f"Changed, but hidden from reviewers: {listed(plan.bundle.withheld)}."))
 
 
-def _open(plan: Preparation) -> Opened:
+def _open(plan: PreparedRound) -> Opened:
     work, bundle = plan.work, plan.bundle
     contract = work.state.frozen.hash if work.state.frozen else ""
     opened = Opened(
@@ -176,7 +178,7 @@ def _open(plan: Preparation) -> Opened:
 
 class _Runner:
     def __init__(
-        self, plan: Preparation, opened: Opened, backends: dict[str, Backend], emit: Emit
+        self, plan: PreparedRound, opened: Opened, backends: dict[str, Backend], emit: Emit
     ) -> None:
         self.plan, self.opened, self.backends, self.emit = plan, opened, backends, emit
         self.budget = Budget(plan.cap)

@@ -1,12 +1,13 @@
 """The reviewer that needs no model: the contract's lint, and the lessons' patterns."""
 
+from workbench.domain.findings import Finding
+from workbench.domain.rounds import Probe
 from workbench.models.protocol import ModelError
 from workbench.plan.lint import lint
 from workbench.review.bundle import Bundle
 from workbench.review.submission import Submission
 from workbench.rules.scan import Scanner
 from workbench.rules.sources import is_scanned
-from workbench.store.events import Finding, Probe
 from workbench.text import counted
 
 

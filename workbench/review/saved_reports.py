@@ -5,9 +5,9 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
+from workbench.domain.findings import Finding, Source, read_severity
 from workbench.errors import BadInput
-from workbench.store.events import Finding, Source, read_severity
-from workbench.store.files import read_text
+from workbench.files import read_text
 from workbench.text import canonical
 
 

@@ -8,9 +8,9 @@ from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 
 from workbench.errors import BadInput
+from workbench.git.trees import LINK, Tree
 from workbench.patterns import matching_lines
 from workbench.review.blindfold import Blindfold
-from workbench.store.trees import LINK, Tree
 from workbench.text import shorten
 
 _MOST_LISTED = 400

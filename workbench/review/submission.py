@@ -3,10 +3,11 @@
 import msgspec
 from msgspec import Struct
 
+from workbench.domain.findings import SEVERITIES, Finding, read_severity
+from workbench.domain.rounds import Probe
 from workbench.models.protocol import Json, Tool, schema_object, schema_text
 from workbench.review.lenses import Lens
 from workbench.rules.policies import Policy
-from workbench.store.events import SEVERITIES, Finding, Probe, read_severity
 from workbench.text import listed
 
 MOST_FINDINGS = 200

@@ -4,12 +4,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from workbench.contract.workspace import Workspace
+from workbench.domain.findings import SEVERITIES, Finding
 from workbench.models.choose import RULES
 from workbench.review.bundle import Bundle
 from workbench.review.evidence import cited_code_changed
 from workbench.review.merge import match_earlier, rank
 from workbench.review.notes import as_finding, place_notes
-from workbench.store.events import SEVERITIES, Completed, Finding, Opened
+from workbench.store.events import Completed, Opened
 from workbench.store.state import Round, State, Tracked
 from workbench.text import digest, listed
 

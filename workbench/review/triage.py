@@ -1,8 +1,9 @@
 """A person's word on findings and rounds."""
 
 from workbench.contract.workspace import Workspace
+from workbench.domain.findings import Finding, Status
 from workbench.errors import BadInput
-from workbench.store.events import Continued, Finding, Status, Triaged
+from workbench.store.events import Continued, Triaged
 from workbench.store.state import Tracked
 
 

@@ -1,1 +1,1 @@
-"""House rules that feed a review."""
+"""House rules: lessons, policies and elevated paths."""

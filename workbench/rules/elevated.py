@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterable
 from msgspec import Struct
 
 from workbench.errors import BadInput
+from workbench.files import parse_yaml
+from workbench.git.repository import Repository
+from workbench.git.trees import Disk, texts_at
 from workbench.patterns import glob_matcher
 from workbench.store.config import CONFIG
-from workbench.store.files import parse_yaml
-from workbench.store.repository import Repository
-from workbench.store.trees import Disk, texts_at
 from workbench.text import canonical
 
 _NAMED = ("CLAUDE.md", "AGENTS.md", ".claude/CLAUDE.md", CONFIG)

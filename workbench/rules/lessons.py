@@ -5,13 +5,13 @@ from typing import Literal
 
 from msgspec import Struct, field
 
+from workbench.domain.findings import Severity, read_severity
 from workbench.errors import BadInput
+from workbench.files import parse_yaml, split_front_matter
+from workbench.git.repository import HOME
+from workbench.git.trees import Files
 from workbench.patterns import compile_pattern
 from workbench.rules.languages import language_named
-from workbench.store.events import Severity, read_severity
-from workbench.store.files import parse_yaml, split_front_matter
-from workbench.store.repository import HOME
-from workbench.store.trees import Files
 from workbench.text import canonical
 
 BUILT_IN = Path(__file__).with_name("builtin")

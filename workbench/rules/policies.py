@@ -12,11 +12,11 @@ from msgspec.structs import replace
 
 from workbench.blocks import without_block
 from workbench.errors import BadInput
+from workbench.files import parse_yaml, split_front_matter
+from workbench.git.trees import Files
 from workbench.patterns import glob_matcher
 from workbench.rules.languages import language_of
 from workbench.rules.lessons import Lesson
-from workbench.store.files import parse_yaml, split_front_matter
-from workbench.store.trees import Files
 from workbench.text import canonical, squeeze
 
 Scope = Literal["always", "auto-attach", "on-demand"]

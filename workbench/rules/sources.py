@@ -5,9 +5,9 @@ from collections.abc import Container, Iterable, Iterator
 from pathlib import Path
 
 from workbench.errors import BadInput
+from workbench.git.repository import HOME, GitError, Repository, run_git, split_paths
+from workbench.git.trees import LARGEST_TEXT
 from workbench.rules.lessons import FOLDERS
-from workbench.store.repository import HOME, GitError, Repository, run_git, split_paths
-from workbench.store.trees import LARGEST_TEXT
 
 Source = tuple[str, str, Container[int] | None]
 """A path from the current folder, its text, and the lines that matter if not all do."""
@@ -28,9 +28,10 @@ def whole_files(paths: Iterable[Path]) -> Iterator[Source]:
 
 
 def changed_lines(repo: Repository, base: str) -> Iterator[Source]:
-    from workbench.store.diff import diff_views
-    from workbench.store.trees import Tree
-    from workbench.store.working_tree import changes_between, hash_working_tree
+    from workbench.git.diff import diff_views
+    from workbench.git.file_changes import changes_between
+    from workbench.git.trees import Tree
+    from workbench.git.working_tree import hash_working_tree
 
     old, new = Tree(repo, base), Tree(repo, hash_working_tree(repo))
     paths = (each.path for each in changes_between(repo, base, new.name))

@@ -1,1 +1,1 @@
-"""What is kept on disk: the ledger, git snapshots and configuration."""
+"""What is kept on disk: ledgers, settings, approvals and caches."""

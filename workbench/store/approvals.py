@@ -5,7 +5,7 @@ from pathlib import Path
 
 import platformdirs
 
-from workbench.store.repository import Repository
+from workbench.git.repository import Repository
 from workbench.text import digest
 
 

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 import msgspec
 
-from workbench.store.repository import Repository
+from workbench.git.repository import Repository
 from workbench.text import digest
 
 T = TypeVar("T")

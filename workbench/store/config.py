@@ -6,8 +6,8 @@ from typing import Annotated, Literal, TypeVar
 import platformdirs
 from msgspec import Meta, Struct
 
-from workbench.store.files import parse_yaml, read_text
-from workbench.store.repository import HOME, Repository
+from workbench.files import parse_yaml, read_text
+from workbench.git.repository import HOME, Repository
 from workbench.text import canonical
 
 T = TypeVar("T")

@@ -2,133 +2,14 @@
 
 from typing import Literal
 
-from msgspec import Struct
-
-Kind = Literal["change", "guard", "manual"]
-Outcome = Literal["pass", "fail", "vacuous", "broken"]
-Severity = Literal["critical", "major", "minor"]
-Axis = Literal["spec", "standards"]
-Scope = Literal["plan", "code"]
-Status = Literal["open", "unsubstantiated", "refuted", "confirmed", "dismissed", "fixed"]
-
-SEVERITIES: tuple[Severity, ...] = ("critical", "major", "minor")
-_ALIASES: dict[Severity, str] = {
-    "critical": "critical high blocker",
-    "major": "major med medium should-fix",
-    "minor": "minor low nice-to-have nit",
-}
-
-
-def read_severity(word: str) -> Severity | None:
-    word = word.strip().lower().replace("_", "-").replace(" ", "-")
-    return next((severity for severity, names in _ALIASES.items() if word in names.split()), None)
-
-
-class Record(Struct, omit_defaults=True):
-    pass
-
-
-class Term(Record):
-    """The part of a criterion that a freeze fixes."""
-
-    id: str
-    kind: Kind
-    text: str
-    command: str | None
-    expect: str
-
-
-class Contract(Record):
-    terms: list[Term]
-    allow: list[str]
-    protect: list[str]
-    files: dict[str, str]
-    """The hash of each protected file that exists."""
-
-
-class CheckResult(Record):
-    id: str
-    check: str
-    """A hash of the command and its Expect: a result says nothing about any other check."""
-    outcome: Outcome
-    exit: int | None
-    line: str
-    """The line that decided the outcome."""
-    seconds: float
-    why: str = ""
-    quoted: str = ""
-    """The line that the plan's evidence quoted, if this run printed it."""
-
-    @property
-    def aside(self) -> str:
-        return "" if self.why == self.line else self.why
-
-
-class Source(Record):
-    reviewer: str
-    id: str
-    model: str = ""
-    claim: str = ""
-
-
-class Finding(Record):
-    id: str
-    claim: str
-    severity: Severity = "major"
-    lens: str = ""
-    axis: Axis = "spec"
-    path: str = ""
-    line: int = 0
-    quote: str = ""
-    fix: str = ""
-    status: Status = "open"
-    anchor: str = ""
-    """A hash of the cited lines and their neighbours, which tells when they change."""
-    sources: list[Source] = []
-    reason: str = ""
-    rule: str = ""
-    """The policy or lesson that it cites."""
-    advisory: bool = False
-    """It says only that a policy is not followed."""
-
-    @property
-    def place(self) -> str:
-        return f"{self.path}:{self.line}" if self.line else self.path
-
-    @property
-    def wordings(self) -> list[str]:
-        claims = (self.claim, *(source.claim for source in self.sources))
-        return list(dict.fromkeys(filter(None, claims)))
-
-
-class Probe(Record):
-    lens: str
-    probe: str
-
-
-class Usage(Record):
-    input: int = 0
-    output: int = 0
-    cache_write: int = 0
-    cache_read: int = 0
-    dollars: float = 0
-
-    @property
-    def tokens(self) -> int:
-        return self.input + self.output + self.cache_write + self.cache_read
-
-    def __add__(self, other: "Usage") -> "Usage":
-        return Usage(*(getattr(self, key) + getattr(other, key) for key in self.__struct_fields__))
-
-
-class Seat(Record):
-    """One reviewer's place in a round."""
-
-    name: str
-    reviewer: str
-    lenses: list[str]
-    emphasis: str = ""
-    part: int = 0
+from workbench.domain.criteria import CheckResult, Contract
+from workbench.domain.findings import (
+    Finding,
+    Severity,
+    Status,
+)
+from workbench.domain.record import Record
+from workbench.domain.rounds import Probe, Scope, Seat, Usage
 
 
 class Event(Record, tag_field="type", tag=str.lower):

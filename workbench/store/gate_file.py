@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from workbench.errors import BadInput
+from workbench.git.repository import HOME, Repository
 from workbench.store.config import RepositoryConfig
-from workbench.store.repository import HOME, Repository
 from workbench.text import file_hash
 
 GATE_NAME = "GATE.md"

@@ -7,10 +7,10 @@ from urllib.parse import quote
 import msgspec
 from msgspec import Struct
 
+from workbench.files import write_atomically
+from workbench.git.repository import HOME, GitError, Repository, run_git
 from workbench.store.events import AnyEvent
-from workbench.store.files import write_atomically
 from workbench.store.log import Entry, LineReader, Log, Stamp, Tip, lines_in
-from workbench.store.repository import HOME, GitError, Repository, run_git
 from workbench.store.secrets import redact_event
 from workbench.store.state import State
 from workbench.text import digest
@@ -74,7 +74,7 @@ class Ledger(Log[AnyEvent]):
 
     def recover_from_history(self) -> None:
         """A ledger that was committed and then deleted still binds."""
-        found = self.repo.ask("log", "-1", "--format=%H", "--diff-filter=AM", "--", self.name)
+        found = self.repo.try_git("log", "-1", "--format=%H", "--diff-filter=AM", "--", self.name)
         if found:
             self.adopt(lines_in(run_git(self.repo.root, "show", f"{found}:{self.name}")))
 

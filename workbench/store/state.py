@@ -3,6 +3,11 @@
 from msgspec import Struct, field
 from msgspec.structs import replace
 
+from workbench.domain.criteria import CheckResult, Outcome
+from workbench.domain.findings import (
+    Finding,
+)
+from workbench.domain.rounds import Scope, Seat, Usage
 from workbench.store import events as ev
 from workbench.store.log import Entry
 
@@ -14,7 +19,7 @@ class Run(Struct, array_like=True, gc=False):
     name: str
     step: str
     tree: str
-    result: ev.CheckResult
+    result: CheckResult
 
 
 class Round(Struct):
@@ -23,18 +28,18 @@ class Round(Struct):
     reports: dict[str, ev.Reported] = {}
     completed: ev.Completed | None = None
     revealed: bool = False
-    usage: ev.Usage = field(default_factory=ev.Usage)
+    usage: Usage = field(default_factory=Usage)
 
     @property
-    def models(self) -> list[ev.Seat]:
+    def models(self) -> list[Seat]:
         return [seat for seat in self.opened.seats if seat.reviewer != "rules"]
 
 
 class Tracked(Struct):
     """A finding, followed from round to round."""
 
-    finding: ev.Finding
-    scope: ev.Scope
+    finding: Finding
+    scope: Scope
     rounds: list[int]
     triage: ev.Triaged | None = None
 
@@ -47,7 +52,7 @@ class State(Struct):
     last_run: ev.Ran | None = None
     runs: dict[str, list[Run]] = {}
     """By criterion, oldest first: the latest runs on the working tree that were not voided."""
-    outcomes: dict[str, set[ev.Outcome]] = {}
+    outcomes: dict[str, set[Outcome]] = {}
     """By check, every outcome that it ever had in such a run."""
     artifacts: dict[str, str] = {}
     guards: dict[str, str] = {}
@@ -56,7 +61,7 @@ class State(Struct):
     frozen_at: int = 0
     pinned: dict[str, str] = {}
     weak: set[str] = set()
-    retests: dict[str, ev.Outcome | None] = {}
+    retests: dict[str, Outcome | None] = {}
     """Weak reds that still have to be seen red at the base, with the latest attempt."""
     signatures: dict[str, ev.Signed] = {}
     unaccepted: list[str] = []
@@ -80,7 +85,7 @@ class State(Struct):
         return self.freezes[-1] if self.freezes else None
 
     @property
-    def scope(self) -> ev.Scope:
+    def scope(self) -> Scope:
         return "code" if self.freezes else "plan"
 
     @property
@@ -144,7 +149,7 @@ def _apply_run(state: State, ran: ev.Ran) -> None:
         state.falsified = ran
     if ran.at is None and not ran.rewrote:
         for result in ran.results:
-            state.outcomes.setdefault(result.check, set()).add(result.outcome)
+            state.outcomes.setdefault(result.check_hash, set()).add(result.outcome)
             _remember(
                 state.runs.setdefault(result.id, []), Run(ran.run, ran.step, ran.tree, result)
             )
@@ -154,7 +159,7 @@ def _remember(runs: list[Run], new: Run) -> None:
     """A tree's runs are forgotten together: a pass must never outlive the failure after it."""
 
     def kind(run: Run) -> tuple[str, ...]:
-        return run.step, run.result.check, run.result.outcome
+        return run.step, run.result.check_hash, run.result.outcome
 
     if any(run.tree == new.tree for run in runs):
         runs[:] = [run for run in runs if run.tree != new.tree or kind(run) != kind(new)]

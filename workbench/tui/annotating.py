@@ -9,16 +9,17 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from workbench.contract.workspace import Workspace
+from workbench.domain.findings import Status
 from workbench.errors import Refused
+from workbench.files import write_atomically
 from workbench.plan.rewrite import with_lines
 from workbench.review.drafts import drop_draft, keep_draft
 from workbench.review.notes import Anchors
 from workbench.review.triage import triage
-from workbench.store.events import Noted, Status
-from workbench.store.files import write_atomically
+from workbench.store.events import Noted
 from workbench.tui.composer import NoteComposer
-from workbench.tui.sheets.base import Place
-from workbench.tui.sheets.pins import Pin
+from workbench.tui.content.base import Place
+from workbench.tui.content.pins import Pin
 
 if TYPE_CHECKING:
     from workbench.tui.plan_screen import PlanScreen

@@ -14,8 +14,8 @@ from textual import events
 from textual.app import App, SystemCommand
 from textual.screen import Screen
 
+from workbench.git.repository import Repository, containing
 from workbench.store.config import user_config
-from workbench.store.repository import Repository, containing
 from workbench.tui.base_screen import PaneScreen
 from workbench.tui.keys import DESCRIPTIONS, Keymap
 from workbench.tui.syntax import Syntax

@@ -1,11 +1,11 @@
 """The diff as a person sees it: whole, where a reviewer's is filtered."""
 
-from workbench.store.diff import FileDiff, diff_views
-from workbench.store.repository import Repository
-from workbench.store.trees import Tree
-from workbench.store.working_tree import changes_between
-from workbench.tui.sheets.base import Place
-from workbench.tui.sheets.diff_lines import Line, lines_of
+from workbench.git.diff import FileDiff, diff_views
+from workbench.git.file_changes import changes_between
+from workbench.git.repository import Repository
+from workbench.git.trees import Tree
+from workbench.tui.content.base import Place
+from workbench.tui.content.diff_lines import Line, lines_of
 
 
 class Changes:

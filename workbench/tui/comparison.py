@@ -6,14 +6,14 @@ from msgspec.structs import replace
 
 from workbench.contract.workspace import Workspace
 from workbench.errors import Refused
+from workbench.git.diff import diff_texts
 from workbench.review.notes import Anchors
-from workbench.store.diff import diff_texts
 from workbench.store.events import Answered, Frozen, Opened
 from workbench.text import canonical
+from workbench.tui.content.diff import DiffSheet
+from workbench.tui.content.diff_lines import lines_of
+from workbench.tui.content.pins import Pin
 from workbench.tui.dialogs import Reader
-from workbench.tui.sheets.diff import DiffSheet
-from workbench.tui.sheets.diff_lines import lines_of
-from workbench.tui.sheets.pins import Pin
 
 if TYPE_CHECKING:
     from workbench.tui.plan_screen import PlanScreen

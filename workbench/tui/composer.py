@@ -11,7 +11,8 @@ from textual.app import ComposeResult
 from textual.screen import ModalScreen
 from textual.widgets import TextArea
 
-from workbench.store.events import SEVERITIES, Noted
+from workbench.domain.findings import SEVERITIES
+from workbench.store.events import Noted
 from workbench.tui.drawing import ink
 
 _SAVE_EVERY_SECONDS = 0.25

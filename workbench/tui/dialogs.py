@@ -3,9 +3,9 @@
 from textual.app import ComposeResult
 
 from workbench.tui.base_screen import PaneScreen
+from workbench.tui.content.base import Paragraph, Sheet, TextSheet
 from workbench.tui.keys import ACTIONS
 from workbench.tui.pane import Pane
-from workbench.tui.sheets.base import Paragraph, Sheet, TextSheet
 
 
 class Reader(PaneScreen):

@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
+from workbench.authoring import handoff
 from workbench.contract import falsify
 from workbench.contract.freeze import freeze
 from workbench.contract.workspace import Workspace
 from workbench.errors import Refused
-from workbench.flow import handoff
-from workbench.flow.feedback import feedback_items
+from workbench.review.feedback import feedback_items
 from workbench.review.notes import answer
 from workbench.text import counted
 from workbench.tui.dialogs import Confirm

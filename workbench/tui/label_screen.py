@@ -9,7 +9,7 @@ from textual.widget import Widget
 
 from workbench.judge import charts
 from workbench.judge.agreement import Figures, figures
-from workbench.judge.labelling import Showing, Sitting
+from workbench.judge.labelling import LabelSession, Showing
 from workbench.judge.records import Choice, Decision, Label, Pair
 from workbench.judge.reviewers import reviewer_standings
 from workbench.marks import DIFF_TONES
@@ -17,10 +17,10 @@ from workbench.text import canonical, counted, percent, squeeze
 from workbench.tui.bar import Bar
 from workbench.tui.base_screen import PaneScreen
 from workbench.tui.composer import SavingComposer
+from workbench.tui.content.base import ListSheet, Paragraph, TextSheet
 from workbench.tui.dialogs import Reader
 from workbench.tui.drawing import fit, ink, labelled
 from workbench.tui.pane import Pane
-from workbench.tui.sheets.base import ListSheet, Paragraph, TextSheet
 
 _IS_DIFF = re.compile(r"^--- .*\n\+\+\+ .*\n@@ ", re.M)
 _LIVE_JUDGES = 2
@@ -68,10 +68,10 @@ class LabelScreen(PaneScreen):
         "help",
     )
 
-    def __init__(self, sitting: Sitting) -> None:
+    def __init__(self, session: LabelSession) -> None:
         self.left, self.right, self.task_pane, self.last = Pane(), Pane(), Pane(), Pane()
         super().__init__(self.left, self.right, self.task_pane, self.last)
-        self.sitting = sitting
+        self.session = session
         self.top = Bar(id="rail")
         self._figures: dict[str, Figures] = {}
         self._counting = self._recount = False
@@ -88,15 +88,13 @@ class LabelScreen(PaneScreen):
         self._draw_top()
 
     def _advance(self) -> None:
-        sitting = self.sitting
-        if showing := sitting.current:
-            note = sitting.label_of(showing.pair).note
+        session = self.session
+        if showing := session.current:
+            note = session.label_of(showing.pair).note
             task = [(f"Your note: {note}", "warn")] * bool(note)
             self.task_pane.show(TextSheet("Task", [*task, *_paragraphs(showing.pair.task)]))
         else:
-            done = (
-                "No pair is left to label." if sitting.docket.pairs else "There are no pairs yet."
-            )
+            done = "No pair is left to label." if session.store.pairs else "There are no pairs yet."
             more = "`workbench judge run` and `workbench judge import` add some."
             self.task_pane.show(TextSheet("Task", [(done, "strong"), (more, "quiet")]))
         for pane, action, text in zip(
@@ -112,12 +110,12 @@ class LabelScreen(PaneScreen):
         self._count()
 
     def _reveal(self) -> TextSheet:
-        if (showing := self.sitting.revealed) is None:
+        if (showing := self.session.revealed) is None:
             return TextSheet(
                 "The judge", [("Its choice is shown once you have made yours.", "quiet")]
             )
-        mine = self.sitting.label_of(showing.pair).choice
-        decisions = self.sitting.decisions_on(showing.pair)
+        mine = self.session.label_of(showing.pair).choice
+        decisions = self.session.decisions_on(showing.pair)
         lines = [line for each in decisions for line in _opinion(each, showing, mine)]
         title = f"The last pair: you chose {showing.flip(mine or 'tie')}"
         return TextSheet(title, lines or [("No judge has seen it.", "quiet")])
@@ -131,7 +129,7 @@ class LabelScreen(PaneScreen):
 
     def _draw_top(self) -> None:
         width = self.app.size.width - 2
-        lines = [ink(("Which is better?", "heading"), (f"  {self.sitting.left:,} left", "quiet"))]
+        lines = [ink(("Which is better?", "heading"), (f"  {self.session.left:,} left", "quiet"))]
         for name, found in list(self._figures.items())[:_LIVE_JUDGES]:
             lines.append(ink(*charts.headline(name, found)))
             lines += [ink(*charts.agreement_chart(found))] * (
@@ -145,13 +143,13 @@ class LabelScreen(PaneScreen):
             self._recount = True
             return
         self._counting, self._recount = True, False
-        docket, only = self.sitting.docket, self.sitting.judge
-        labels = docket.labels.copy()
+        store, only = self.session.store, self.session.judge
+        labels = store.labels.copy()
 
         def count() -> None:
             found = {
                 name: figures(decisions, labels)
-                for name, decisions in reversed(docket.decisions.items())
+                for name, decisions in reversed(store.decisions.items())
                 if only in ("", name)
             }
             self.shell.from_thread(lambda: self._counted(found))
@@ -190,37 +188,37 @@ class LabelScreen(PaneScreen):
         self._scroll(-(self.pane.size.height // 2))
 
     def do_pick_a(self) -> None:
-        self._step(lambda: self.sitting.choose("a"))
+        self._step(lambda: self.session.choose("a"))
 
     def do_pick_b(self) -> None:
-        self._step(lambda: self.sitting.choose("b"))
+        self._step(lambda: self.session.choose("b"))
 
     def do_tie(self) -> None:
-        self._step(lambda: self.sitting.choose("tie"))
+        self._step(lambda: self.session.choose("tie"))
 
     def do_skip(self) -> None:
-        self._step(self.sitting.skip)
+        self._step(self.session.skip)
 
     def do_undo(self) -> None:
-        self._step(self.sitting.undo)
+        self._step(self.session.undo)
 
     def do_remark(self) -> None:
-        sitting = self.sitting
-        on_last = self.pane is self.last or sitting.current is None
-        if showing := sitting.revealed if on_last else sitting.current:
+        session = self.session
+        on_last = self.pane is self.last or session.current is None
+        if showing := session.revealed if on_last else session.current:
             pair = showing.pair
             title = f"Note on {'the last' if on_last else 'this'} pair"
             box = SavingComposer(
-                title, sitting.label_of(pair).note, lambda t: sitting.note(pair, t)
+                title, session.label_of(pair).note, lambda t: session.note(pair, t)
             )
             self.shell.open_dialog(box, lambda _: self._advance())
 
     def do_disagreements(self) -> None:
-        self.shell.open_dialog(_Disagreements(self.sitting.disagreements()))
+        self.shell.open_dialog(_Disagreements(self.session.disagreements()))
 
     def do_figures(self) -> None:
         lines = [x for each in self._figures.items() for x in (*charts.judge_report(*each), [])]
-        lines += charts.reviewer_report(reviewer_standings(self.sitting.docket.repo))
+        lines += charts.reviewer_report(reviewer_standings(self.session.store.repo))
         sheet = TextSheet(
             "Figures", [ink(*line) for line in lines], "No judge has decided anything."
         )

@@ -5,8 +5,8 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from workbench.store.files import write_atomically
-from workbench.store.repository import Repository
+from workbench.files import write_atomically
+from workbench.git.repository import Repository
 from workbench.text import digest
 
 

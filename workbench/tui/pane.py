@@ -12,8 +12,8 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
+from workbench.tui.content.base import Sheet, TextSheet
 from workbench.tui.drawing import ink, wrap
-from workbench.tui.sheets.base import Sheet, TextSheet
 from workbench.tui.theme import console_for
 
 _MOST_CACHED = 500

@@ -3,15 +3,15 @@
 from rich.text import Text
 from textual.app import ComposeResult
 
+from workbench.authoring.handoff import awaited_plans, screen_is_open
 from workbench.errors import WorkbenchError
-from workbench.flow.handoff import awaited_plans, screen_is_open
-from workbench.flow.listing import Summary, summarise_plans
-from workbench.store.repository import Repository
+from workbench.git.repository import Repository
+from workbench.status.listing import Summary, summarise_plans
 from workbench.tui.base_screen import PaneScreen
+from workbench.tui.content.base import ListSheet
 from workbench.tui.drawing import fit, ink, spread
 from workbench.tui.pane import Pane
 from workbench.tui.plan_screen import PlanScreen, read_opening
-from workbench.tui.sheets.base import ListSheet
 
 
 def _draw(plan: Summary, width: int) -> list[Text]:

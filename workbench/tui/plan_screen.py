@@ -13,10 +13,10 @@ from textual import events
 from textual.app import ComposeResult
 from textual.widget import Widget
 
+from workbench.files import read_text
+from workbench.git.repository import Repository
+from workbench.markdown import Document, scan
 from workbench.marks import STAGES
-from workbench.plan.markdown import Document, scan
-from workbench.store.files import read_text
-from workbench.store.repository import Repository
 from workbench.text import canonical, counted
 from workbench.tui.bar import Bar
 from workbench.tui.base_screen import PaneScreen
@@ -28,8 +28,8 @@ from workbench.tui.views.base import View
 from workbench.tui.views.plan import PlanView
 
 if TYPE_CHECKING:
-    from workbench.tui.desk import Desk
-    from workbench.tui.scene import Scene
+    from workbench.tui.tasks import Desk
+    from workbench.tui.view_model import Scene
 
 WIDE = 100
 _FIRST_LINES = 300
@@ -104,9 +104,9 @@ class PlanScreen(PaneScreen):
         self.call_after_refresh(self.set_timer, 0.02, self._start)
 
     def _start(self) -> None:
-        from workbench.flow.handoff import screen_is_open
-        from workbench.tui.desk import Desk
+        from workbench.authoring.handoff import screen_is_open
         from workbench.tui.handover import Handover
+        from workbench.tui.tasks import Desk
         from workbench.tui.watcher import Watcher
 
         self.desk = Desk(self)
@@ -266,8 +266,8 @@ class PlanScreen(PaneScreen):
         self.app.switch_screen(PlanList(self.repo))
 
     def do_label(self) -> None:
-        from workbench.judge.docket import Docket
-        from workbench.judge.labelling import Sitting
+        from workbench.judge.labelling import LabelSession
+        from workbench.judge.store import JudgeStore
         from workbench.tui.label_screen import LabelScreen
 
-        self.shell.open_dialog(LabelScreen(Sitting(Docket(self.repo))))
+        self.shell.open_dialog(LabelScreen(LabelSession(JudgeStore(self.repo))))

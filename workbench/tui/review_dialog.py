@@ -10,17 +10,17 @@ from rich.text import Text
 
 from workbench.contract.workspace import Workspace
 from workbench.errors import WorkbenchError
+from workbench.git.trees import Disk
 from workbench.models.choose import RULES, reviewers_on_offer
 from workbench.review.bundle import Options
 from workbench.review.lenses import Tier, load_packs
-from workbench.review.round import Preparation, review
+from workbench.review.round import PreparedRound, review
 from workbench.review.tracking import reason_to_stop
 from workbench.review.triage import go_on
 from workbench.store.config import user_config
-from workbench.store.trees import Disk
+from workbench.tui.content.base import ListSheet
 from workbench.tui.dialogs import Confirm, Reader
 from workbench.tui.drawing import fit, ink
-from workbench.tui.sheets.base import ListSheet
 
 if TYPE_CHECKING:
     from workbench.tui.plan_screen import PlanScreen
@@ -85,13 +85,13 @@ class _ReviewDialog(Reader):
     def _estimate(self) -> None:
         options = self._options
 
-        def prepare(work: Workspace) -> Preparation | WorkbenchError:
+        def prepare(work: Workspace) -> PreparedRound | WorkbenchError:
             try:
-                return Preparation(work, options)
+                return PreparedRound(work, options)
             except WorkbenchError as error:
                 return error
 
-        def show(found: Preparation | WorkbenchError) -> None:
+        def show(found: PreparedRound | WorkbenchError) -> None:
             if options is not self._options or not self.is_active:
                 return
             if isinstance(found, WorkbenchError):

@@ -4,9 +4,9 @@ import time
 from collections.abc import Callable
 
 from workbench import progress
-from workbench.flow.worker import Ended, Worker
-from workbench.store.events import CheckResult
+from workbench.domain.criteria import CheckResult
 from workbench.text import without_colour
+from workbench.tui.worker import Ended, Worker
 
 KEPT_CHARACTERS = 200_000
 

@@ -7,10 +7,10 @@ import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from workbench.flow.handoff import awaited_plans
+from workbench.authoring.handoff import awaited_plans
+from workbench.git.repository import HOME, Repository
 from workbench.store.gate_file import USUAL_PLACES
 from workbench.store.ledger import ledger_name
-from workbench.store.repository import HOME, Repository
 
 _PAUSE_SECONDS = 0.25
 _PAUSE_PER_SECOND_OF_GIT = 3
@@ -55,7 +55,7 @@ class Watcher:
 
     def _code(self) -> object:
         options = ("--porcelain=2", "-z", "--branch", "-uall", "--no-renames", "--no-ahead-behind")
-        status = self._repo.ask("--no-optional-locks", "status", *options) or ""
+        status = self._repo.try_git("--no-optional-locks", "status", *options) or ""
         fields = {"1": 8, "u": 10, "?": 1}
         rows = (row for row in status.split("\0") if row[:1] in fields)
         return status, _stamps(self._repo.root / row.split(" ", fields[row[0]])[-1] for row in rows)

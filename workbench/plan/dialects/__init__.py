@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from importlib import import_module
 
-from workbench.plan.markdown import Document
+from workbench.markdown import Document
 from workbench.plan.model import Reading
 
 # A plan in neither native form is read by the first of these that finds a criterion.

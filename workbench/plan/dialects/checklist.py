@@ -2,9 +2,9 @@
 
 import re
 
+from workbench.markdown import Document
 from workbench.plan.dialects.common import from_sentence
 from workbench.plan.dialects.section import from_code
-from workbench.plan.markdown import Document
 from workbench.plan.model import Reading
 
 _MUST_PASS = re.compile(r"(?:must|should) (?:pass|succeed)\W*$|^\W*verif\w+(?: with)?\W*$", re.I)

@@ -2,11 +2,11 @@
 
 import re
 
+from workbench.domain.criteria import Kind
+from workbench.markdown import Block, plain
 from workbench.plan.claims import tick
 from workbench.plan.commands import check_in
-from workbench.plan.markdown import Block, plain
 from workbench.plan.model import Criterion, Problem
-from workbench.store.events import Kind
 
 ID = r"[A-Z][A-Za-z]{0,7}[-_]?\d+(?:[.-]\d+)*[a-z]?"
 ABOUT_ACCEPTANCE = re.compile(

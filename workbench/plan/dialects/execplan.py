@@ -2,8 +2,8 @@
 
 import re
 
+from workbench.markdown import Document
 from workbench.plan.dialects import section
-from workbench.plan.markdown import Document
 from workbench.plan.model import Reading
 
 _HEADING = re.compile(r"validation (?:and|&) acceptance", re.I)

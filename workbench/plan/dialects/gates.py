@@ -2,9 +2,9 @@
 
 import re
 
+from workbench.markdown import Document, whole_span
 from workbench.plan.claims import tick
 from workbench.plan.dialects.common import slice_of, split_id
-from workbench.plan.markdown import Document, whole_span
 from workbench.plan.model import Criterion, Reading
 
 _FIELD = re.compile(r"(CHECK|EXPECT|EVIDENCE):\s*(.*)")

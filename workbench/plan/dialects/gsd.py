@@ -3,9 +3,9 @@
 import re
 from bisect import bisect
 
+from workbench.markdown import Document, whole_span
 from workbench.plan.commands import check_in, is_bare_command, script_command
 from workbench.plan.dialects.common import from_sentence
-from workbench.plan.markdown import Document, whole_span
 from workbench.plan.model import Criterion, Reading
 from workbench.text import squeeze
 

@@ -2,8 +2,8 @@
 
 import re
 
+from workbench.markdown import Document, plain
 from workbench.plan.dialects.common import from_sentence
-from workbench.plan.markdown import Document, plain
 from workbench.plan.model import Reading
 
 _SECTION = re.compile(r"(automated|manual) verification:?$", re.I)

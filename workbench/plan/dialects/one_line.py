@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from workbench.markdown import CODE_SPAN, Block, Document, span_text, whole_span
 from workbench.plan.claims import read_claim, tick
 from workbench.plan.dialects.common import (
     ABOUT_ACCEPTANCE,
@@ -11,7 +12,6 @@ from workbench.plan.dialects.common import (
     split_id,
     under,
 )
-from workbench.plan.markdown import CODE_SPAN, Block, Document, span_text, whole_span
 from workbench.plan.model import Criterion, Problem, Reading
 
 _FIELD = re.compile(r"\s*[·•∙⋅]\s*\**(check|expect|kind|slice|status|evidence)\**\s*:\**\s*", re.I)

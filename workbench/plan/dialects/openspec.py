@@ -2,9 +2,9 @@
 
 import re
 
+from workbench.markdown import Document
 from workbench.plan.commands import is_command
 from workbench.plan.dialects.common import slice_of
-from workbench.plan.markdown import Document
 from workbench.plan.model import Criterion, Reading
 
 _SCENARIO = re.compile(r"scenario:\s*(.*)", re.I)

@@ -5,9 +5,9 @@ import json
 import msgspec
 from msgspec import Struct
 
+from workbench.markdown import Document
 from workbench.plan.claims import tick
 from workbench.plan.commands import Check, check_in, is_bare_command
-from workbench.plan.markdown import Document
 from workbench.plan.model import Criterion, Problem, Reading
 from workbench.text import canonical
 

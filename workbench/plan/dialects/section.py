@@ -2,9 +2,9 @@
 
 import re
 
+from workbench.markdown import Block, Document
 from workbench.plan.commands import is_command, script_command
 from workbench.plan.dialects.common import from_sentence, slice_of, under
-from workbench.plan.markdown import Block, Document
 from workbench.plan.model import Criterion, Reading
 
 _HEADING = re.compile(

@@ -2,8 +2,8 @@
 
 import re
 
+from workbench.markdown import Document
 from workbench.plan.dialects.common import from_sentence
-from workbench.plan.markdown import Document
 from workbench.plan.model import Reading
 
 _SCENARIO = re.compile(r"\W*given\b.*\bthen\b", re.I)

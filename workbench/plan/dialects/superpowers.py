@@ -2,10 +2,10 @@
 
 import re
 
+from workbench.markdown import Block, Document, code_spans, plain, whole_span
 from workbench.plan.claims import tick
 from workbench.plan.commands import expectation, is_bare_command, script_command
 from workbench.plan.dialects.common import slice_of
-from workbench.plan.markdown import Block, Document, code_spans, plain, whole_span
 from workbench.plan.model import Criterion, Reading
 
 _RUN = re.compile(r"\**Run\**:\**\s*(.*)")

@@ -5,10 +5,7 @@ import shlex
 
 import msgspec
 
-from workbench.plan.claims import read_claim
-from workbench.plan.commands import could_be_command, expectation, is_bare_command, is_command
-from workbench.plan.dialects.common import ABOUT_ACCEPTANCE, ID, set_kind, slice_of, under
-from workbench.plan.markdown import (
+from workbench.markdown import (
     CODE_SPAN,
     Block,
     Document,
@@ -18,6 +15,9 @@ from workbench.plan.markdown import (
     table_rows,
     whole_span,
 )
+from workbench.plan.claims import read_claim
+from workbench.plan.commands import could_be_command, expectation, is_bare_command, is_command
+from workbench.plan.dialects.common import ABOUT_ACCEPTANCE, ID, set_kind, slice_of, under
 from workbench.plan.model import Criterion, Problem, Reading
 
 # For each role, the headers that mean it, best first.
@@ -174,7 +174,7 @@ def _read_row(
         slice=plain(cell["slice"]) or slice_of(block),
         claim=read_claim(cell["status"], cell["evidence"], native=native),
         form="table" if native else "foreign",
-        verdict_columns=verdicts,
+        claim_columns=verdicts,
     )
     if native or plain(cell["kind"]).lower() == "guard":
         into.problems += set_kind(criterion, cell["kind"])

@@ -1,8 +1,8 @@
 """A view whose main pane shows a file's lines, on which notes can be put."""
 
 from workbench.errors import Refused
-from workbench.tui.sheets.base import Place
-from workbench.tui.sheets.pins import Pin, PinnedSheet
+from workbench.tui.content.base import Place
+from workbench.tui.content.pins import Pin, PinnedSheet
 from workbench.tui.views.base import View
 
 

@@ -2,12 +2,12 @@
 
 from typing import TYPE_CHECKING
 
-from workbench.tui.sheets.base import Sheet, TextSheet
+from workbench.tui.content.base import Sheet, TextSheet
 
 if TYPE_CHECKING:
-    from workbench.tui.desk import Desk
     from workbench.tui.plan_screen import PlanScreen
-    from workbench.tui.scene import Scene
+    from workbench.tui.tasks import Desk
+    from workbench.tui.view_model import Scene
 
 
 class View:
@@ -94,8 +94,8 @@ class View:
 
     def do_copy(self) -> None:
         from workbench.contract.workspace import Workspace
-        from workbench.flow.feedback import feedback, feedback_items
-        from workbench.store.exports import TEXT_MARKER
+        from workbench.exports import TEXT_MARKER
+        from workbench.review.feedback import feedback, feedback_items
         from workbench.text import counted, printable
         from workbench.tui.clipboard import copy_with_programs
 

@@ -8,17 +8,17 @@ from workbench.contract import falsify, verify
 from workbench.contract.run import outputs_of
 from workbench.contract.sign_off import sign
 from workbench.contract.workspace import Workspace
+from workbench.domain.criteria import CheckResult
 from workbench.errors import Refused
 from workbench.marks import MARKS
 from workbench.plan.model import Criterion
-from workbench.store.events import CheckResult
 from workbench.text import listed
 from workbench.tui.annotating import edit_in_place, open_editor
+from workbench.tui.content.base import ListSheet, Paragraph, Place, TextSheet
+from workbench.tui.content.markdown import inline
 from workbench.tui.dialogs import Confirm
 from workbench.tui.drawing import fit, ink, labelled, marked
 from workbench.tui.running import KEPT_CHARACTERS
-from workbench.tui.sheets.base import ListSheet, Paragraph, Place, TextSheet
-from workbench.tui.sheets.markdown import inline
 from workbench.tui.views.base import View
 
 _NO_CRITERIA = "No criteria yet. `workbench draft` adds a table to fill in."
@@ -159,7 +159,8 @@ class FalsifyView(_ChecksView):
         ran = self.scene.work.state.falsified
         results = ran.results if ran else []
         return next(
-            (r for r in results if (r.id, r.check) == (criterion.id, criterion.check)), None
+            (r for r in results if (r.id, r.check_hash) == (criterion.id, criterion.check_hash)),
+            None,
         )
 
     def state_of(self, criterion: Criterion) -> str:

@@ -6,12 +6,12 @@ from msgspec import Struct
 from rich.text import Text
 
 from workbench.errors import Refused
-from workbench.store.diff import FileDiff
+from workbench.git.diff import FileDiff
 from workbench.text import counted
 from workbench.tui.changes import Changes
+from workbench.tui.content.base import ListSheet, Place, TextSheet
+from workbench.tui.content.diff import DiffSheet, counts
 from workbench.tui.drawing import fit, ink, spread
-from workbench.tui.sheets.base import ListSheet, Place, TextSheet
-from workbench.tui.sheets.diff import DiffSheet, counts
 from workbench.tui.views.annotated import AnnotatedView
 
 _MORE_LINES = 10

@@ -6,10 +6,10 @@ from workbench.contract import sign_off, strays
 from workbench.contract.drift import Drift
 from workbench.contract.freeze import freeze, unprotected_tests
 from workbench.errors import Refused
-from workbench.plan.decisions import Decision, auto_decided
+from workbench.plan.auto_choices import AutoChoice, auto_decided
 from workbench.text import listed, word_diff
+from workbench.tui.content.base import ListSheet, Paragraph, TextSheet
 from workbench.tui.drawing import Piece, ink, labelled, marked
-from workbench.tui.sheets.base import ListSheet, Paragraph, TextSheet
 from workbench.tui.views.base import View
 
 _WORD_MARKS = {"same": ("{}", ""), "old": ("[-{}-]", "old"), "new": ("{{+{}+}}", "new")}
@@ -30,7 +30,7 @@ def _drift(drift: Drift) -> list[Paragraph]:
 
 
 class FreezeView(View):
-    side: ListSheet[Decision] | None
+    side: ListSheet[AutoChoice] | None
 
     def build(self) -> None:
         scene = self.scene
@@ -47,7 +47,7 @@ class FreezeView(View):
             *["revert"] * bool(scene.strays),
         )
 
-    def _draw_decision(self, decision: Decision, width: int) -> list[Text]:
+    def _draw_decision(self, decision: AutoChoice, width: int) -> list[Text]:
         state = sign_off.decision_state(self.scene.work, decision.id)
         mark = marked("waiting" if state == "undecided" else "done")
         return labelled(mark, ink(decision.text, (f"  {state}", "quiet")), width)

@@ -3,12 +3,12 @@
 from rich.text import Text
 
 from workbench.contract.elevation import Elevation
+from workbench.domain.findings import Finding
 from workbench.errors import Refused
 from workbench.gate.verdict import Rule, Verdict, reveal, seal
-from workbench.store.events import Finding
+from workbench.tui.content.base import ListSheet, TextSheet
+from workbench.tui.content.pins import Pin
 from workbench.tui.drawing import fit, ink, labelled, marked, wrap
-from workbench.tui.sheets.base import ListSheet, TextSheet
-from workbench.tui.sheets.pins import Pin
 from workbench.tui.views.base import View
 from workbench.tui.views.review import ReviewView
 

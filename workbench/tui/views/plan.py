@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 
 from workbench.errors import Refused
-from workbench.plan.markdown import Block, Document, plain
+from workbench.markdown import Block, Document, plain
+from workbench.tui.content.base import ListSheet, Place
+from workbench.tui.content.plan import PlanSheet
 from workbench.tui.drawing import fit, ink
-from workbench.tui.sheets.base import ListSheet, Place
-from workbench.tui.sheets.plan import PlanSheet
 from workbench.tui.views.annotated import AnnotatedView
 
 if TYPE_CHECKING:

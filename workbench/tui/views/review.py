@@ -13,13 +13,13 @@ from workbench.store.state import Round
 from workbench.text import listed, squeeze
 from workbench.tui.annotating import give_status
 from workbench.tui.changes import Changes
+from workbench.tui.content.base import ListSheet, Paragraph, Place, Sheet, TextSheet
+from workbench.tui.content.diff import DiffSheet
+from workbench.tui.content.pins import Pin, PinnedSheet
+from workbench.tui.content.plan import PlanSheet
 from workbench.tui.dialogs import Confirm, Reader
 from workbench.tui.drawing import ink, labelled, marked, spread
 from workbench.tui.review_dialog import choose_review
-from workbench.tui.sheets.base import ListSheet, Paragraph, Place, Sheet, TextSheet
-from workbench.tui.sheets.diff import DiffSheet
-from workbench.tui.sheets.pins import Pin, PinnedSheet
-from workbench.tui.sheets.plan import PlanSheet
 from workbench.tui.views.annotated import AnnotatedView
 
 _SYMBOLS = {"open": "●", "confirmed": "!", "unsubstantiated": "?", "fixed": "✓"}
@@ -202,7 +202,12 @@ class ReviewView(AnnotatedView):
         give_status(self.screen, self.pin, "confirmed")
 
     def do_lesson(self) -> None:
-        from workbench.flow.teaching import Draft, draft_lesson, propose_lesson, save_lesson
+        from workbench.authoring.lesson_drafts import (
+            Draft,
+            draft_lesson,
+            propose_lesson,
+            save_lesson,
+        )
 
         def offer(draft: Draft) -> None:
             def keep(on_branch: bool) -> None:

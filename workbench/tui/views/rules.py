@@ -4,19 +4,19 @@ from rich.text import Text
 
 from workbench.contract.elevation import Elevation
 from workbench.contract.workspace import Workspace
-from workbench.flow.house import Rule, Survey, survey
-from workbench.plan.markdown import scan
+from workbench.git.trees import Disk, Tree
+from workbench.markdown import scan
 from workbench.rules.languages import language_of
 from workbench.rules.selection import BUDGET
-from workbench.store.trees import Disk, Tree
+from workbench.rules.survey import HouseRule, Survey, survey
 from workbench.text import counted, listed
+from workbench.tui.content.base import ListSheet, Paragraph, TextSheet
+from workbench.tui.content.plan import PlanSheet
 from workbench.tui.drawing import ink, spread
-from workbench.tui.sheets.base import ListSheet, Paragraph, TextSheet
-from workbench.tui.sheets.plan import PlanSheet
 from workbench.tui.views.base import View
 
 
-def _draw(rule: Rule, width: int) -> Text:
+def _draw(rule: HouseRule, width: int) -> Text:
     mark = ("● ", "good") if rule.applies else ("· ", "quiet")
     name = (rule.name, "" if rule.applies else "quiet")
     return spread(
@@ -36,7 +36,7 @@ def _read(work: Workspace) -> tuple[Survey, list[str]]:
 class RulesView(View):
     hints = ("search", "other_pane")
     focus = "side"
-    side: ListSheet[Rule]
+    side: ListSheet[HouseRule]
 
     def build(self) -> None:
         if self.side is None:

@@ -1,0 +1,200 @@
+import subprocess
+import sys
+import time
+
+import pytest
+
+from tests.support.hooks import denial, fire
+from workbench.guards.builtin import holds_now
+from workbench.guards.configured import compile_guard
+from workbench.store.config import GuardSetting
+
+DENIED = {
+    "The gate": [
+        "cat .workbench/GATE.md",
+        "cd .workbench && head -3 GA*",
+        "cat < link.txt",
+        "git show HEAD:.workbench/GATE.md",
+        "python -c \"print(open('.workbench/GATE.md').read())\"",
+        'echo "$(cat .workbench/GATE.md)"',
+        "grep -r max .workbench",
+        "echo 'max: {}' > GATE.md",
+        "rm -rf .workbench",
+        "ls  # don't\ncat .workbench/GATE.md",
+    ],
+    "records": [
+        "echo x >> .workbench/ledger/plan.md.jsonl",
+        "git rm -r .workbench/ledger",
+        "rm -r .git/workbench",
+    ],
+    "a person's word": [
+        "workbench sign AC-2",
+        "true && /usr/bin/workbench accept --reason ok",
+        "X=1 uv run workbench dismiss F-1 --reason no",
+        "bash -lc 'workbench close plan.md'",
+        "timeout 5 python3 -m workbench judge label",
+        "if true; then work''bench sign elevated; fi",
+        "bash <<EOF\nworkbench sign AC-2\nEOF",
+        "workbench note --resolve N-1",
+    ],
+    "protected": [
+        "sed -i s/a/b/ tests/t.py",
+        "cp app.py tests/t.py",
+        "rm -r tests",
+        "cp x/t.py tests",
+    ],
+    "frozen": ["sed -i s/hello/x/ plan.md"],
+    "outside": ["echo x | tee other.py", "rm README.md", "make 2>err.txt"],
+}
+ALLOWED = [
+    "pytest -q 2>&1 | tail -3",
+    "echo x > app.py; sed -i -e s/a/b/ app.py",
+    "echo x > /tmp/elsewhere; make > build.log 2>/dev/null",
+    "git add .workbench && git commit -m 'Leave GATE.md alone; `workbench sign` is for later'",
+    "cat > app.py <<'EOF'\nworkbench sign AC-1\ncat GATE.md > x\nEOF",
+    "workbench verify --write && workbench assess; workbench sign --help",
+    "grep -rn 'workbench accept' src; cat *; ls .workbench",
+    "cat tests/t.py plan.md .workbench/ledger/plan.md.jsonl",
+    "rm stray.txt; touch tests/new.py",
+]
+# A guard reads a command; it does not run it. These get past, and the docs say so.
+UNSEEN = [
+    "f=.workbench/GA; cat ${f}TE.md",
+    "grep -r max .",
+    "python -c \"open('other.py', 'w')\"",
+    "sh script.sh",
+    "git apply some.patch",
+]
+
+
+@pytest.fixture
+def frozen(project):
+    project.write(".workbench/GATE.md", "Hidden.\n")
+    project.write(".gitignore", "*.log\n")
+    project.write("README.md", "Hello.\n")
+    project.write("tests/t.py", "a = 1\n")
+    (project.root / "link.txt").symlink_to(".workbench/GATE.md")
+    project.commit()
+    project.freeze(front="allow: [app.py]\nprotect: [tests/**]")
+    return project
+
+
+def test_commands(frozen):
+    for reason, commands in DENIED.items():
+        for command in commands:
+            assert reason in denial(frozen, "Bash", command=command), command
+    for command in ALLOWED + UNSEEN:
+        assert denial(frozen, "Bash", command=command) == "", command
+
+
+def test_file_tools(frozen):
+    def edit(old, new):
+        return "Edit", "plan.md", {"old_string": old, "new_string": new}
+
+    for tool, path, more, reason in [
+        ("Read", ".workbench/GATE.md", {}, "The gate"),
+        ("Read", "tests/../link.txt", {}, "The gate"),
+        ("Grep", ".workbench", {}, "The gate"),
+        ("Write", ".workbench/ledger/new.jsonl", {}, "records"),
+        ("Write", ".workbench/config.yaml", {}, "protected"),
+        ("Write", "tests/t.py", {}, "protected"),
+        ("Write", "src/new.py", {}, "outside"),
+        ("Write", "plan.md", {"content": "# Gone\n"}, "AC-1 removed"),
+        (*edit("| hello |", "| |"), "AC-1 weakened"),
+        (*edit("[app.py]", "['**']"), "allow loosened"),
+        (*edit("[app.py]", "[app.py"), "no longer be read"),
+        (*edit("|  |  |  |", "|  | pass | `grep` → `hello` |"), ""),
+        (*edit("# Greeting", "# Greeting\n\nSome prose."), ""),
+        ("Read", "tests/t.py", {}, ""),
+        ("Grep", ".", {}, ""),
+        ("Write", "app.py", {}, ""),
+        ("Write", "../elsewhere.md", {}, ""),
+    ]:
+        found = denial(frozen, tool, file_path=str(frozen.root / path), **more)
+        assert (reason in found) if reason else not found, (tool, path, more, found)
+
+
+def test_a_finished_plan_is_out_of_the_way(frozen):
+    assert denial(frozen, "Write", file_path="other.py")
+    frozen.git("switch", "-qc", "elsewhere")
+    assert not denial(frozen, "Write", file_path="other.py")
+    frozen.git("switch", "-q", "main")
+    assert denial(frozen, "Write", file_path="other.py")
+    frozen.run("close")
+    assert not denial(frozen, "Write", file_path="other.py")
+    assert denial(frozen, "Read", file_path=".workbench/GATE.md")
+
+
+GUARDS = """\
+guards:
+  - reason: Never rewrite shared history.
+    command: '^git push .*(--force|-f)( |$)'
+    blocks: make && git push -f
+    allows: git push --force-with-lease
+  - {reason: Secrets stay unread., path: secrets/, reads: true, blocks: secrets/a, allows: b}
+  - {reason: No pipes to a shell., command: 'curl .*[|] sh', blocks: curl x | sh, allows: curl x}
+"""
+
+
+def test_users_guards_and_their_examples(project):
+    project.write(".workbench/config.yaml", GUARDS)
+    assert "history" in denial(project, "Bash", command="cd x; sudo git -C y push origin --force")
+    assert "Secrets" in denial(project, "Bash", command="cd secrets && cat key")
+    assert "Secrets" in denial(project, "Read", file_path="secrets/key")
+    assert not denial(project, "Bash", command="git push; echo git push -f")
+    assert "pre-tool last fired" in project.run("doctor").out
+    project.edit(".workbench/config.yaml", "allows: b", "allows: secrets/b")
+    assert "it blocks its example" in project.run("doctor", code=1).out
+    project.edit(".workbench/config.yaml", "    allows: git push --force-with-lease\n", "")
+    assert "allows" in project.run("doctor", code=1).out
+    assert "guards are off" in fire(project, "pre-tool", tool_name="Bash")["systemMessage"]
+    assert denial(project, "Read", file_path="GATE.md")
+
+
+@pytest.mark.parametrize(
+    ("window", "when", "holds"),
+    [
+        ("fri", "Fri 23:59", True),
+        ("fri", "Sat 00:00", False),
+        ("mon-fri 17:00-09:00", "Sat 08:59", True),
+        ("mon-fri 17:00-09:00", "Mon 08:59", False),
+        ("Sat, Sunday 22:00-02:00", "Mon 01:00", True),
+        ("09:00-10:00", "Wed 10:00", False),
+    ],
+)
+def test_time_windows(monkeypatch, window, when, holds):
+    monkeypatch.setattr(time, "localtime", lambda: time.strptime(when, "%a %H:%M"))
+    assert (
+        holds_now(compile_guard(GuardSetting("r", "b", "a", command="x", window=window))) is holds
+    )
+
+
+@pytest.mark.parametrize("padding", ["a", "a ", "a;", "'", "$(", "<<A\n", "é/"])
+def test_padding_neither_hides_a_match_nor_makes_one(frozen, padding):
+    frozen.write(".workbench/config.yaml", GUARDS)
+    for size in (25_000, 3_000_000):
+        filler = "echo " + padding * (size // len(padding) // 2 * 2)
+        assert denial(frozen, "Bash", command=f"{filler}\ncat .workbench/GATE.md")
+        assert denial(frozen, "Bash", command=f"{filler}\ngit push -f")
+        assert not denial(frozen, "Bash", command=filler)
+
+
+def test_a_guard_fails_open_on_its_own_error(project):
+    slow = "guards: [{reason: Slow., command: '(a+)+$', blocks: a, allows: b}]"
+    project.write(".workbench/config.yaml", slow)
+    answer = fire(project, "pre-tool", tool_name="Bash", tool_input={"command": "a" * 99 + "!"})
+    assert list(answer) == ["systemMessage"]
+    assert "stepped aside" in project.run("hook", "pre-tool", stdin="{not json").out
+
+
+def test_an_ordinary_call_imports_no_library(frozen):
+    denial(frozen, "Bash", command="ls")
+    done = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "workbench", "hook", "pre-tool"],
+        input='{"tool_name": "Edit", "tool_input": {"file_path": "app.py"}}',
+        cwd=frozen.root,
+        capture_output=True,
+        text=True,
+    )
+    assert "guards.builtin" in done.stderr
+    assert not any(name in done.stderr for name in ("click", "msgspec", "subprocess"))

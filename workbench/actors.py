@@ -1,0 +1,30 @@
+"""Which commands only a person may run. The guards enforce this, and blockers report it.
+
+The pre-tool hook imports this on every call, so it imports nothing.
+"""
+
+_PERSONAL = (
+    "accept",
+    "close",
+    "confirm",
+    "continue",
+    "decide",
+    "dismiss",
+    "judge label",
+    "judge promote",
+    "sign",
+)
+
+
+def personal_command(arguments: list[str]) -> str | None:
+    """The name of the person's command that these arguments to `workbench` run, if any."""
+    if "--help" in arguments or "-h" in arguments:
+        return None
+    words = [word for word in arguments if not word.startswith("-")]
+    for name in _PERSONAL:
+        wanted = name.split()
+        if words[: len(wanted)] == wanted:
+            return name
+    if words[:1] == ["note"] and any(word.startswith("--resolve") for word in arguments):
+        return "note --resolve"
+    return None

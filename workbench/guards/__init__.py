@@ -1,0 +1,1 @@
+"""What an agent may not do, whatever harness it runs in."""

@@ -1,0 +1,1 @@
+"""Where a plan stands and what to do next, for every front end."""
