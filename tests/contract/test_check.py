@@ -32,7 +32,7 @@ def test_an_interrupt_ends_the_whole_group_and_records_nothing(project, number, 
     process.send_signal(number)
     assert process.wait(10) == 130
     assert not is_running(child)
-    assert project.work().state.last_run is None
+    assert project.work().state.checks.latest is None
 
 
 def test_awkward_checks_neither_hang_nor_crash(project):

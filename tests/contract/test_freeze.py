@@ -4,7 +4,6 @@ import unicodedata
 import pytest
 
 from tests.support.project import GREETING, GREETS, table
-from workbench.contract.workspace import contract_hash
 
 ROWS = [("AC-1", "The café greets", "grep 'a  b' app.py", "café"), ("AC-2", "It waves", "false")]
 TEST = "from app import greet\n\ndef test_greet():\n    assert greet('x') == 'hello x'\n"
@@ -13,7 +12,7 @@ PYTEST = ("AC-1", "It greets", "python -m pytest -q test_app.py", "1 passed")
 
 def hash_of(project, text):
     project.write("plan.md", text)
-    return contract_hash(project.work().contract)
+    return project.work().contract.hash
 
 
 @pytest.mark.parametrize(
@@ -142,7 +141,7 @@ def test_other_peoples_commits_stay_out_of_the_diff(project, catch_up):
     project.commit()
     project.git("switch", "-q", "feature")
     project.git(*catch_up)
-    assert [change.path for change in project.work().changes] == ["app.py"]
+    assert [change.path for change in project.work().change.files] == ["app.py"]
 
 
 class TestFalsifyAt:
@@ -160,7 +159,7 @@ class TestFalsifyAt:
         result = started.run("falsify", "--at", "HEAD~", "--yes", "--json")
         assert result.by_id("outcome") == {"AC-1": "fail"}
         assert started.run("freeze", "--json").json["retroactive"]
-        assert "app.py" in [change.path for change in started.work().changes]
+        assert "app.py" in [change.path for change in started.work().change.files]
         assert len(started.git("worktree", "list").splitlines()) == 1
 
     def test_a_missing_runner_is_no_red(self, started):

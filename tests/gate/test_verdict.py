@@ -4,7 +4,7 @@ from tests.support.project import GREETING, GREETS, table
 from tests.support.server import submit
 from workbench.errors import BadInput
 from workbench.gate.config import parse_gate
-from workbench.gate.verdict import judge
+from workbench.gate.verdict import find_verdict
 from workbench.review.bundle import Options
 from workbench.review.round import review
 
@@ -21,7 +21,7 @@ def test_a_clean_review_does_not_rescue_an_unverified_contract(project, server):
     project.freeze()
     project.write("app.py", GREETING)
     review(project.work(), Options())
-    assert judge(project.work()).reasons == ["Unverified: AC-1."]
+    assert [blocker.kind for blocker in find_verdict(project.work()).blockers] == ["unverified"]
 
 
 def test_a_gate_changed_after_the_freeze_blocks_until_accepted(built):
@@ -59,7 +59,7 @@ def test_every_slice_needs_its_review(project, server):
     project.implement()
     for name, verdict in (("1", "blocked"), ("2", "pass")):
         review(project.work(), Options(slice_name=name))
-        assert judge(project.work()).verdict == verdict
+        assert find_verdict(project.work()).verdict == verdict
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.server import Reply, submit
-from workbench.gate.verdict import judge
+from workbench.gate.verdict import find_verdict
 from workbench.review.bundle import Options
 from workbench.review.round import review
 
@@ -41,7 +41,7 @@ def test_a_lasting_fault_leaves_the_round_incomplete(built, server, options):
         done = review(built.work(), options)
         assert done.completed is None, name
         assert message in done.reports["skeptic"].error, name
-        assert judge(built.work()).verdict == "sealed"
+        assert find_verdict(built.work()).verdict == "sealed"
 
 
 def test_a_passing_fault_is_recovered_from(built, server, options):

@@ -43,11 +43,11 @@ def test_the_gate_shows_only_once_the_review_is_complete(reviewed):
 
 def test_foreign_text_stays_text_and_a_saved_report_is_recognised(reviewed, server):
     reviewed.run("review")
-    tree = reviewed.work().tree
+    tree = reviewed.work().change.tree
     for form, text in (found := reports(reviewed)).items():
         assert "\x1b" not in text and os.environ["ANTHROPIC_API_KEY"] not in text
         reviewed.write(f"saved-{form}.txt", text)
-    assert reviewed.work().tree == tree
+    assert reviewed.work().change.tree == tree
     for page in (found["html"], MarkdownIt().enable("table").render(found["md"])):
         assert "&lt;script&gt;" in page
         assert not any(tag in page for tag in ("<script", "<img", "<b>", "<a "))
@@ -57,6 +57,9 @@ def test_foreign_text_stays_text_and_a_saved_report_is_recognised(reviewed, serv
     assert [(each["ruleId"], each["level"]) for each in results] == [
         ("contract", "error"),
         ("spec", "error"),
+        ("blocker/unsigned", "error"),
+        ("blocker/unaccepted", "error"),
+        ("blocker/findings", "error"),
     ]
 
 
@@ -68,4 +71,4 @@ def test_the_sarif_fits_its_schema(reviewed):
     reviewed.run("dismiss", finding["id"], "--reason", "Not so")
     sarif = reviewed.run("report", "--format", "sarif").json
     jsonschema.validate(sarif, json.loads(Path(schema).read_text()))
-    assert len(sarif["runs"][0]["results"]) == 3
+    assert len(sarif["runs"][0]["results"]) == 5

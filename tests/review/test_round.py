@@ -3,11 +3,12 @@ import pytest
 from tests.support.project import GREETING, GREETS, table
 from tests.support.server import Reply, submit
 from workbench.errors import BadInput, Refused
-from workbench.gate.verdict import judge, reveal, valid_receipt
+from workbench.gate.receipt import reveal, valid_receipt
+from workbench.gate.verdict import find_verdict
 from workbench.review.bundle import Options
 from workbench.review.coverage import coverage_gaps
+from workbench.review.listing import current_findings
 from workbench.review.round import review
-from workbench.review.tracking import current_findings
 from workbench.review.triage import go_on, triage
 
 FLAW = {"claim": "A missing name crashes the greeting", "quote": 'return "hello " + name'}
@@ -32,11 +33,11 @@ def states(shown):
 
 def test_an_invented_quote_is_not_counted_but_a_critical_one_needs_triage(built, round_of):
     assert states(round_of(INVENTED | {"severity": "major"})) == [("unsubstantiated", "new")]
-    assert judge(built.work()).verdict == "pass"
+    assert find_verdict(built.work()).verdict == "pass"
     [shown] = round_of(INVENTED)
-    assert "must confirm or dismiss" in judge(built.work()).reasons[0]
-    triage(built.work(), shown.finding.id, "dismissed", "there is no logging")
-    assert judge(built.work()).verdict == "pass"
+    assert "must confirm or dismiss" in find_verdict(built.work()).blockers[0].message
+    triage(built.ledger(), shown.finding.id, "dismissed", "there is no logging")
+    assert find_verdict(built.work()).verdict == "pass"
 
 
 def test_two_wordings_are_one_finding_with_every_source(built, server):
@@ -100,16 +101,16 @@ def test_the_drafters_model_is_refused_and_the_default_picks_another(project, se
 def test_running_again_washes_nothing_away_but_a_fix_does(built, round_of):
     round_of(FLAW)
     assert states(round_of()) == [("open", "carried")]
-    assert judge(built.work()).verdict == "blocked"
+    assert find_verdict(built.work()).verdict == "blocked"
     built.implement(GREETING.replace("+ name", "+ str(name)"))
     assert states(round_of()) == [("fixed", "fixed")]
-    assert judge(built.work()).verdict == "pass"
+    assert find_verdict(built.work()).verdict == "pass"
 
 
 def test_a_dismissal_carries_over_but_never_to_a_higher_severity(built, round_of):
     [shown] = round_of(FLAW | {"severity": "major"})
     reveal(built.work())
-    triage(built.work(), shown.finding.id, "dismissed", "a name is required")
+    triage(built.ledger(), shown.finding.id, "dismissed", "a name is required")
     [again] = round_of(REWORDED | {"severity": "major"})
     assert (again.finding.status, again.after_reveal) == ("dismissed", True)
     assert states(round_of(FLAW)) == [("open", "recurring")]
@@ -120,7 +121,7 @@ def test_the_same_finding_twice_stops_the_loop_until_a_person_goes_on(built, rou
     round_of(REWORDED)
     with pytest.raises(Refused, match="came back"):
         round_of()
-    go_on(built.work())
+    go_on(built.ledger())
     assert states(round_of()) == [("open", "carried")]
 
 

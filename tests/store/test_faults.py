@@ -97,7 +97,7 @@ def writers(project, name):
 
 def assert_whole(project, acknowledged, frozen):
     work = project.work()
-    assert work.contract == frozen and not work.damage and not docket_of(project).damage
+    assert work.contract == frozen and not work.ledger.damage and not docket_of(project).damage
     held = {
         ".workbench/ledger/plan.md.jsonl": repr(list(work.ledger.events)),
         ".workbench/judge/results.jsonl": repr(list(docket_of(project)._results.events)),

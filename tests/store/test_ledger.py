@@ -9,8 +9,8 @@ from tests.support.project import GREETING, table
 from workbench.domain.criteria import CheckResult
 from workbench.git.repository import Repository
 from workbench.judge.store import JudgeStore
+from workbench.store.check_history import REMEMBERED_TREES
 from workbench.store.events import AnyEvent, Noted, Ran
-from workbench.store.state import REMEMBERED_TREES
 
 LEDGER = ".workbench/ledger/plan.md.jsonl"
 VERSION_1 = Path(__file__).parents[1] / "data" / "format-1"
@@ -63,7 +63,7 @@ def test_what_format_1_stored_opens_whole(project):
     shutil.copytree(VERSION_1 / "judge", project.root / ".workbench/judge")
     work = project.work()
     assert len({type(event) for event in work.ledger.events}) == 18 <= len(get_args(AnyEvent))
-    assert work.state.events == project.read(LEDGER).count("\n") and not work.damage
+    assert work.state.events == project.read(LEDGER).count("\n") and not work.ledger.damage
     assert notes(project) == ["Say which language"]
     assert [each.finding.status for each in work.state.findings.values()] == ["dismissed"]
     assert project.run("status", "plan.md", "--json").json["frozen"] == work.state.frozen.hash
@@ -88,9 +88,9 @@ def test_a_checkpoint_says_what_the_ledger_says(built):
 def test_a_forgotten_pass_is_stale_and_never_outlives_its_failure(built):
     work = built.work()
     failed = CheckResult("AC-1", work.criteria[0].check_hash, "fail", 1, "", 0)
-    work.record(Ran("verify", "again", work.tree, "", [failed]))
+    work.ledger.record(Ran("verify", "again", work.change.tree, "", [failed]))
     for number in range(REMEMBERED_TREES + 1):
-        work.record(Ran("verify", str(number), str(number), "", [failed]))
+        work.ledger.record(Ran("verify", str(number), str(number), "", [failed]))
         assert built.run("assess", "--json", code=1).by_id("verdict")["AC-1"] != "verified"
     built.implement(GREETING)
     built.run("assess")

@@ -6,8 +6,9 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from workbench.contract.workspace import Workspace
 from workbench.git.repository import Repository
+from workbench.store.ledger import PlanLedger
+from workbench.work.model import open_planned
 
 SHARED = Path(__file__).parents[3] / "shared" / "data"
 COMMAND = [sys.executable, "-P", "-m", "workbench"]
@@ -95,7 +96,10 @@ class Project:
         return result
 
     def work(self, plan="plan.md"):
-        return Workspace(Repository(self.root), plan)
+        return open_planned(self.ledger(plan))
+
+    def ledger(self, plan="plan.md"):
+        return PlanLedger(Repository(self.root), plan)
 
     def freeze(self, *rows, front="", plan="plan.md"):
         self.write(plan, table(*(rows or [GREETS]), front=front))

@@ -40,7 +40,7 @@ async def test_output_is_live_and_a_step_can_be_cancelled(project):
         await ui.press("y", see="tick42")
         await ui.press("1", "j", "escape", see="Cancelled.")
     assert not is_running(int(project.read("../pid")))
-    assert project.work().state.last_run is None
+    assert project.work().state.checks.latest is None
 
 
 @in_event_loop

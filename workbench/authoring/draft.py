@@ -7,7 +7,6 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from workbench.contract.workspace import Workspace
 from workbench.errors import BadInput, Refused
 from workbench.files import read_text, write_atomically
 from workbench.models.choose import RULES, choose_models, connect
@@ -28,6 +27,8 @@ from workbench.progress import Emit, Notice, ignore
 from workbench.review.bundle import Bundle, Options
 from workbench.store.config import user_config
 from workbench.text import squeeze
+from workbench.work.model import PlannedWork
+from workbench.work.terms import require_readable
 
 _SYSTEM = """\
 You write acceptance checks for a plan that is not built yet. A check is one bash command, run \
@@ -73,10 +74,9 @@ class Draft(Struct):
         return "\n".join(difflib.unified_diff(old, new, self.path, self.path, lineterm=""))
 
 
-def draft(work: Workspace, reviewers: Sequence[str] = (), emit: Emit = ignore) -> Draft:
+def draft(work: PlannedWork, reviewers: Sequence[str] = (), emit: Emit = ignore) -> Draft:
     plan = work.plan
-    if plan.problems:
-        work.require_contract()
+    require_readable(plan)
     checks = _propose(work, reviewers, emit)
     if plan.dialect == "native":
         new = with_checks(plan, checks)
@@ -92,7 +92,7 @@ def draft(work: Workspace, reviewers: Sequence[str] = (), emit: Emit = ignore) -
     return _readable(Draft(plan.path, plan.source, new, list(by_id)))
 
 
-def accept_draft(work: Workspace, drafted: Draft) -> None:
+def accept_draft(work: PlannedWork, drafted: Draft) -> None:
     file = work.repo.root / drafted.path
     if (read_text(file, drafted.path) if file.exists() else "") != drafted.old:
         raise Refused(f"{drafted.path} is not as the draft found it. Move it, or draft again.")
@@ -105,7 +105,7 @@ def _readable(drafted: Draft) -> Draft:
     return drafted
 
 
-def _propose(work: Workspace, reviewers: Sequence[str], emit: Emit) -> list[Criterion]:
+def _propose(work: PlannedWork, reviewers: Sequence[str], emit: Emit) -> list[Criterion]:
     lacking = {each.id: each for each in work.criteria if not each.command}
     config = user_config()
     model = choose_models(reviewers, config)[0]
@@ -116,7 +116,7 @@ def _propose(work: Workspace, reviewers: Sequence[str], emit: Emit) -> list[Crit
     wanted = "\n".join(f"{each.id}: line {each.line}" for each in lacking.values())
     request = Request(
         system=_SYSTEM,
-        shared=tagged("plan", bundle.plan_text, work.path),
+        shared=tagged("plan", bundle.plan_text, work.plan.path),
         task=f"Write checks for:\n{wanted}" if lacking else "Propose criteria, with their checks.",
         submit=_TOOL,
         objection=lambda submitted: misfit(submitted, _Checks),

@@ -11,12 +11,13 @@ import msgspec
 from msgspec import Struct
 
 from workbench.authoring.scaffold import PLANS, slug
-from workbench.contract.plans import move, use
-from workbench.contract.workspace import Workspace
 from workbench.files import write_atomically
 from workbench.git.repository import HOME, Repository
+from workbench.store.ledger import PlanLedger
 from workbench.store.locks import held, holders
 from workbench.text import digest
+from workbench.work.lifecycle import move, use
+from workbench.work.model import PlannedWork
 
 PROPOSED = f"{HOME}/proposed"
 
@@ -58,17 +59,17 @@ def read_answer(repo: Repository, plan: str) -> Answer | None:
     return msgspec.json.decode(path.read_bytes(), type=Answer) if path.exists() else None
 
 
-def adopt(work: Workspace) -> str:
+def adopt(work: PlannedWork) -> str:
     """Give an approved proposal a place among the repository's plans, with its notes."""
-    if not work.path.startswith(f"{PROPOSED}/"):
-        return work.path
+    if not work.plan.path.startswith(f"{PROPOSED}/"):
+        return work.plan.path
     stem = f"{PLANS}/{slug(work.plan.title)}"
     names = (f"{stem}{f'-{number}' if number > 1 else ''}.md" for number in range(1, 1000))
     path = next(
         name
         for name in names
-        if not (work.repo.root / name).exists() and not Workspace(work.repo, name).state.events
+        if not (work.repo.root / name).exists() and not PlanLedger(work.repo, name).state.events
     )
-    move(work, path)
-    use(Workspace(work.repo, path))
+    move(work.ledger, path)
+    use(PlanLedger(work.repo, path))
     return path

@@ -6,19 +6,19 @@ import re
 from msgspec import Struct
 
 from workbench.authoring.scaffold import slug
-from workbench.contract.workspace import Workspace
 from workbench.errors import BadInput, Refused
 from workbench.files import write_atomically
 from workbench.git.diff_base import target_refs
 from workbench.git.scratch_index import ScratchIndex
 from workbench.git.trees import Disk
-from workbench.review.triage import find
+from workbench.review.triage import find_finding
 from workbench.rules.languages import language_of
 from workbench.rules.lessons import FOLDERS, parse_lesson
 from workbench.rules.scan import Scanner, disproof, lines_matching
 from workbench.rules.sources import is_scanned
 from workbench.store.secrets import redact
 from workbench.text import counted, shorten, squeeze
+from workbench.work.model import Work
 
 _SEVERITIES = {"critical": "blocker", "major": "should-fix", "minor": "nice-to-have"}
 _TOKEN = re.compile(r"""("[^"]*"|'[^']*')|(\d[\d.]*\b)|\w+|\S""")
@@ -33,25 +33,26 @@ class Draft(Struct):
     """What testing it showed."""
 
 
-def draft_lesson(work: Workspace, name: str) -> Draft:
+def draft_lesson(work: Work, name: str) -> Draft:
     import yaml
 
-    tracked, disk = find(work, name), Disk(work.repo)
+    tracked, disk = find_finding(work.ledger, name), Disk(work.repo)
     finding = tracked.finding
     if not (tracked.triage and tracked.triage.status == "confirmed"):
         raise Refused(f"Only a confirmed finding becomes a lesson. Confirm {finding.id} first.")
     source = disk.text(finding.path) or ""
     title = shorten(re.split(r"(?<=\w\w)\.(?:\s|$)", squeeze(finding.claim))[0], 90)
     quote = finding.quote.strip("\n")
-    in_code = finding.path != work.path and not finding.anchor.startswith("file:")
+    in_code = finding.path not in work.ledger.plan_paths and not finding.cites_removed_lines
     regex = _pattern_for(quote) if in_code and quote.count("\n") < _LONGEST_PATTERN_LINES else ""
     mended = regex and finding.line and not any(lines_matching(regex, source))
     now = source.split("\n")[max(finding.line - 2, 0) : finding.line + 1] if mended else []
+    subject = work.plan.path if work.plan else work.repo.branch
     header = {
         "id": (key := slug(title)[:48].rstrip("-")),
         "title": title,
         "date": datetime.date.today(),
-        "origin": f"{finding.id} at {finding.place}, in the review of {work.path}",
+        "origin": f"{finding.id} at {finding.place}, in the review of {subject}",
         "severity": _SEVERITIES[finding.severity],
         "languages": [(in_code and language_of(finding.path, source)) or "all"],
         "pattern": {"type": "syntactic", "regex": regex} if regex else {"type": "semantic"},
@@ -94,14 +95,14 @@ def _trial(disk: Disk, path: str, text: str) -> str:
     return f"It fires on the finding, {good}, and matches {spread} here."
 
 
-def save_lesson(work: Workspace, draft: Draft) -> str:
+def save_lesson(work: Work, draft: Draft) -> str:
     if (path := work.repo.own_path(*draft.path.split("/")[1:])).exists():
         raise BadInput(f"{draft.path} exists. Edit it, or rename it and draft again.")
     write_atomically(path, draft.text.encode())
     return draft.path
 
 
-def propose_lesson(work: Workspace, draft: Draft) -> str:
+def propose_lesson(work: Work, draft: Draft) -> str:
     """Commit it alone on a new branch from the target, and leave the checkout as it is."""
     repo, branch = work.repo, f"lesson/{draft.path.rpartition('/')[2].removesuffix('.md')}"
     if repo.commit_of(f"refs/heads/{branch}"):

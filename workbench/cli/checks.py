@@ -1,33 +1,44 @@
 """falsify and verify."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 import click
 
-from workbench.cli.common import (
+from workbench.cli.common import ask_approval, open_work, say_next_step
+from workbench.cli.live import LiveProgress
+from workbench.cli.options import (
     approve_option,
-    ask_approval,
-    begin,
-    conclude,
     plan_argument,
-    say_next,
     slice_option,
 )
-from workbench.cli.live import LiveProgress
-from workbench.cli.output import agrees, json_option, say, say_json
+from workbench.cli.output import (
+    agrees,
+    exit_code,
+    json_option,
+    say,
+    say_done,
+    say_fault,
+    say_json,
+)
 from workbench.contract import falsify as falsifying
 from workbench.contract import verify as verifying
+from workbench.contract.falsify import Falsification
 from workbench.contract.run import outputs_of
-from workbench.contract.workspace import Workspace
-from workbench.domain.criteria import CheckResult
+from workbench.git.repository import Repository
 from workbench.marks import MARKS
 from workbench.store.events import Ran
 from workbench.text import counted, listed
+from workbench.work.model import PlannedWork, open_planned
+from workbench.work.selection import select
+from workbench.work.terms import require_contract
 
-_jobs = click.option(
+_jobs_option = click.option(
     "--jobs", type=click.IntRange(1, 256), default=1, help="Run this many checks side by side."
 )
-_TAIL_LINES, _MOST_TAILS = 12, 3
+_MOST_TAILS = 3
+_TAIL_LINES = 12
+_TAIL_CHARACTERS = 4000
 
 
 @click.command()
@@ -38,7 +49,7 @@ _TAIL_LINES, _MOST_TAILS = 12, 3
 )
 @click.option("--guard", "guards", multiple=True, metavar="ID", help="Treat this check as a guard.")
 @click.option("--guard-green", is_flag=True, help="Treat every already-green check as a guard.")
-@_jobs
+@_jobs_option
 @json_option
 def falsify(
     plan: Path | None,
@@ -53,30 +64,22 @@ def falsify(
 
     The two guard options are for plans whose form has no Kind to write.
     """
-    work = begin(plan, as_json)
-    work.require_contract()
+    work = open_work(plan, as_json)
+    require_contract(work.plan)
     if guards:
-        falsifying.treat_as_guards(work, work.select(guards))
-    ask_approval(work, falsifying.commands_to_approve(work, at), yes)
+        falsifying.mark_as_guard_criteria(work.ledger, select(work, guards))
+    ask_approval(work.repo, falsifying.commands_to_approve(work, at), yes)
     with LiveProgress() as emit:
         found = falsifying.falsify(work, emit, at=at, jobs=jobs)
-    offered = listed(criterion.id for criterion in found.could_be_guards)
-    if offered and (guard_green or (not yes and agrees(f"Already green: {offered}. Guards?"))):
-        falsifying.treat_as_guards(work, found.could_be_guards)
+    if found.could_be_guards and (guard_green or (not yes and _wants_guards(found))):
+        falsifying.mark_as_guard_criteria(work.ledger, found.could_be_guards)
         found = falsifying.current_falsification(work) or found
     if as_json:
-        _say_run(work, found.ran, found.objections, found.labels)
-        return int(not found.holds)
-    _say_results(found.ran, found.labels)
-    weak = f" {listed(c.id for c in found.weak)} only weakly: no test failed." if found.weak else ""
-    success = (
-        f"The checks can fail.{weak}" if found.rows else "Nothing ran: every criterion is manual."
-    )
-    code = conclude(found.objections, success)
-    if found.could_be_guards:
-        say("  If they should stay green throughout, pass ", ("--guard-green", "code"), ".")
-    say_next(work)
-    return code
+        _say_run_json(work, found.ran, found.objections, found.labels)
+    else:
+        _say_falsification(found)
+        say_next_step(open_planned(work.ledger) if found.ran.rewrote else work)
+    return exit_code(found.holds)
 
 
 @click.command()
@@ -85,7 +88,7 @@ def falsify(
 @click.option("--write", is_flag=True, help="Fill in the plan's Status and Evidence cells.")
 @click.option("--only", multiple=True, metavar="ID", help="Only this criterion.")
 @slice_option
-@_jobs
+@_jobs_option
 @json_option
 def verify(
     plan: Path | None,
@@ -97,51 +100,92 @@ def verify(
     as_json: bool,
 ) -> int:
     """Holds when all of them pass. The run is recorded either way."""
-    work = begin(plan, as_json)
-    work.require_contract()
+    work = open_work(plan, as_json)
+    require_contract(work.plan)
     only = tuple(name.strip() for names in only for name in names.split(","))
-    ask_approval(work, verifying.commands_to_approve(work, work.select(only, slice_name)), yes)
+    criteria = select(work, only, slice_name)
+    ask_approval(work.repo, verifying.commands_to_approve(work, criteria), yes)
     with LiveProgress() as emit:
         found = verifying.verify(
             work, emit, only=only, slice_name=slice_name, write=write, jobs=jobs
         )
-    labels = {result.id: str(result.outcome) for result in found.ran.results}
+    labels = {result.id: result.outcome for result in found.ran.results}
     if as_json:
-        _say_run(work, found.ran, found.objections, labels)
-        return int(not found.holds)
+        _say_run_json(work, found.ran, found.objections, labels)
+        return exit_code(found.holds)
     _say_results(found.ran, labels)
-    _say_tails(work, found.ran)
-    return conclude(found.objections, f"{counted(len(labels), 'check')} passed.")
+    _say_tails(work.repo, found.ran)
+    for objection in found.objections:
+        say_fault(objection)
+    if found.holds:
+        say_done(f"{counted(len(labels), 'check')} passed.")
+    return exit_code(found.holds)
 
 
-def _say_results(ran: Ran, labels: dict[str, str]) -> None:
-    names, states = (max(map(len, column), default=0) for column in (labels, labels.values()))
+def _wants_guards(found: Falsification) -> bool:
+    names = listed(criterion.id for criterion in found.could_be_guards)
+    return agrees(f"Already green: {names}. Guards?")
+
+
+def _say_falsification(found: Falsification) -> None:
+    _say_results(found.ran, found.labels)
+    if not found.holds:
+        for objection in found.objections:
+            say_fault(objection)
+    elif not found.rows:
+        say_done("Nothing ran: every criterion is manual.")
+    elif found.weak:
+        names = listed(criterion.id for criterion in found.weak)
+        say_done(f"The checks can fail. {names} only weakly: no test failed.")
+    else:
+        say_done("The checks can fail.")
+    if found.could_be_guards:
+        say("  If they should stay green throughout, pass ", ("--guard-green", "code"), ".")
+
+
+def _say_results(ran: Ran, labels: Mapping[str, str]) -> None:
+    id_width = max(map(len, labels), default=0)
+    label_width = max(map(len, labels.values()), default=0)
     for result in ran.results:
         label = labels[result.id]
         symbol, tone = MARKS[label]
-        heading = (f"{symbol} {result.id:{names}}  {label:{states}}", tone)
-        say(heading, f"  {result.line}", (result.aside and f"  ({result.aside})", "quiet"))
+        heading = f"{symbol} {result.id:{id_width}}  {label:{label_width}}"
+        aside = f"  ({result.aside})" if result.aside else ""
+        say((heading, tone), f"  {result.line}", (aside, "quiet"))
     if ran.artifacts:
         say((f"Made by the checks, and not counted as code: {listed(ran.artifacts)}.", "quiet"))
 
 
-def _say_tails(work: Workspace, ran: Ran) -> None:
-    red = [result.id for result in ran.results if result.outcome != "pass"][:_MOST_TAILS]
-    outputs = outputs_of(work, ran.run) if red else {}
-    for name in red:
-        if len(lines := outputs.get(name, "")[-4000:].strip().split("\n")) > 1:
-            say((f"\n{name} ended with:\n  " + "\n  ".join(lines[-_TAIL_LINES:]) + "\n", "quiet"))
+def _say_tails(repo: Repository, ran: Ran) -> None:
+    if not ran.not_passing:
+        return
+    outputs = outputs_of(repo, ran.run)
+    for result in ran.not_passing[:_MOST_TAILS]:
+        lines = outputs.get(result.id, "")[-_TAIL_CHARACTERS:].strip().split("\n")
+        if len(lines) > 1:
+            tail = "\n  ".join(lines[-_TAIL_LINES:])
+            say((f"\n{result.id} ended with:\n  {tail}\n", "quiet"))
 
 
-def _say_run(work: Workspace, ran: Ran, objections: list[str], labels: dict[str, str]) -> None:
-    def row(result: CheckResult) -> dict[str, object]:
-        keys = ("id", "outcome", "exit", "line", "why", "seconds")
-        return {key: getattr(result, key) for key in keys} | {"reading": labels[result.id]}
-
+def _say_run_json(
+    work: PlannedWork, ran: Ran, objections: list[str], labels: Mapping[str, str]
+) -> None:
+    criteria = [
+        {
+            "id": result.id,
+            "outcome": result.outcome,
+            "exit": result.exit,
+            "line": result.line,
+            "why": result.why,
+            "seconds": result.seconds,
+            "reading": labels[result.id],
+        }
+        for result in ran.results
+    ]
     say_json(
         holds=not objections,
         reasons=objections,
-        criteria=list(map(row, ran.results)),
+        criteria=criteria,
         manual=[criterion.id for criterion in work.criteria if not criterion.command],
         tree=ran.tree,
         retroactive=ran.at is not None,

@@ -1,19 +1,25 @@
-"""ci and report."""
+"""ci."""
 
-from importlib import import_module
 from pathlib import Path
 
 import click
 
-from workbench.cli.common import ask_approval, begin, plan_argument
+from workbench.cli.common import ask_approval, say_blocker
 from workbench.cli.live import LiveProgress
-from workbench.cli.output import json_option, mark_as_export, say, say_json
+from workbench.cli.output import (
+    exit_code,
+    json_option,
+    mark_as_export,
+    say,
+    say_json,
+)
 from workbench.contract.run import commands_of
-from workbench.gate.ci import Branch
+from workbench.domain.blockers import reasons
+from workbench.gate.branch import Branch
+from workbench.gate.ci import BranchResult, PlanResult, check_branch, work_in_force
 from workbench.git.repository import Repository
+from workbench.marks import Piece
 from workbench.text import counted
-
-_WRITERS = {"md": "markdown", "html": "html", "sarif": "sarif", "junit": "junit"}
 
 
 @click.command()
@@ -25,38 +31,53 @@ _WRITERS = {"md": "markdown", "html": "html", "sarif": "sarif", "junit": "junit"
 def ci(base: str | None, require_plan: bool, jobs: int, yes: bool, as_json: bool) -> int:
     """For a fresh clone with its history. It writes nothing to any ledger."""
     branch = Branch(Repository(Path.cwd()), base)
-    for work in branch.to_run:
-        ask_approval(work, commands_of(work.checked), yes)
+    works = work_in_force(branch)
+    for work in works:
+        ask_approval(branch.repo, commands_of(work.checked), yes)
     with LiveProgress() as emit:
-        found = branch.judge(emit, jobs)
-    if require_plan and not found.judged:
-        found.reasons.append("A frozen plan is required.")
+        result = check_branch(branch, works, emit, jobs, require_plan)
     if as_json:
-        say_json(holds=found.holds, base=found.base, plans=found.plans, reasons=found.reasons)
-        return int(not found.holds)
+        _say_json(result)
+        return exit_code(result.holds)
     mark_as_export()
-    for plan in found.plans:
-        mark = ("✗ ", "bad") if plan.reasons else ("✓ ", "good") if plan.verdict == "pass" else "· "
-        ran = f"  {counted(len(plan.criteria), 'check')} re-run" * bool(plan.criteria)
-        say(mark, (plan.plan, "strong"), f"  {plan.verdict}", (ran, "quiet"))
-        for reason in plan.reasons:
-            say(f"    {reason}")
-    if not found.judged:
-        say(f"No plan with frozen work is touched since {found.base}, so nothing was verified.")
-    for reason in found.reasons:
-        say(("✗ ", "bad"), reason)
-    return int(not found.holds)
+    for plan in result.plans:
+        _say_plan(plan)
+    if not result.has_verdict:
+        say(f"No plan with frozen work is touched since {result.base}, so nothing was verified.")
+    for blocker in result.own_blockers:
+        say_blocker(blocker)
+    return exit_code(result.holds)
 
 
-@click.command()
-@plan_argument
-@click.option("--format", "form", type=click.Choice(list(_WRITERS)), default="md")
-def report(plan: Path | None, form: str) -> None:
-    """md is a pull request's body, and html one self-contained page.
+def _say_plan(plan: PlanResult) -> None:
+    mark: Piece = "· "
+    if plan.blockers:
+        mark = ("✗ ", "bad")
+    elif plan.verdict == "pass":
+        mark = ("✓ ", "good")
+    ran = f"  {counted(len(plan.criteria), 'check')} re-run" if plan.criteria else ""
+    say(mark, (plan.plan, "strong"), f"  {plan.verdict}", (ran, "quiet"))
+    for line in plan.reruns:
+        say(f"    {line}")
+    for blocker in plan.blockers:
+        say_blocker(blocker, mark="    ")
 
-    Once the review is complete it opens the gate, as `gate` does; until then it shows none of it.
-    """
-    from workbench.reports.dossier import compile_dossier
 
-    dossier = compile_dossier(begin(plan, as_json=True))
-    click.echo(import_module(f"workbench.reports.{_WRITERS[form]}").render(dossier))
+def _say_json(result: BranchResult) -> None:
+    plans = [
+        {
+            "plan": plan.plan,
+            "verdict": plan.verdict,
+            "reasons": [*plan.reruns, *reasons(plan.blockers)],
+            "criteria": plan.criteria,
+            "blockers": plan.blockers,
+        }
+        for plan in result.plans
+    ]
+    say_json(
+        holds=result.holds,
+        base=result.base,
+        plans=plans,
+        reasons=reasons(result.own_blockers),
+        blockers=result.blockers,
+    )

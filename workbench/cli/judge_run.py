@@ -6,10 +6,10 @@ from random import Random
 import click
 from msgspec.structs import asdict, replace
 
-from workbench.cli.common import FILE, approve_option, ask_approval, begin, plan_argument
+from workbench.cli.common import ask_approval, open_work
 from workbench.cli.live import LiveProgress
+from workbench.cli.options import FILE, approve_option, cost_option, plan_argument
 from workbench.cli.output import agrees, json_option, say, say_json
-from workbench.cli.review import cost_option
 from workbench.errors import BadInput, Incomplete
 from workbench.git.repository import repository_here
 from workbench.judge import commits, routing, strategies
@@ -56,9 +56,9 @@ def run(
     judge = Judge(model, prompt, max_cost or 0)
     if file:
         return _run_file(judge, file, as_json)
-    work = begin(Path(words[0]) if len(words) == 3 else None, as_json)
+    work = open_work(Path(words[0]) if len(words) == 3 else None, as_json)
     first = work.repo.require_commit(words[-2])
-    ask_approval(work, commits.commands_to_approve(work), yes)
+    ask_approval(work.repo, commits.commands_to_approve(work), yes)
     store = JudgeStore(work.repo)
     with LiveProgress() as live:
         contest = commits.enter_commits(work, store, [Side(ref) for ref in words[-2:]], emit=live)
@@ -179,7 +179,7 @@ def compete(
     """
     if len(set(names)) not in (0, 2):
         raise click.UsageError("Name two different strategies, or none.")
-    work = begin(plan, as_json)
+    work = open_work(plan, as_json)
     store, kind = JudgeStore(work.repo), kind or kind_of(work)
     if len(known := strategies.load_strategies()) < 2:
         raise BadInput("Competing needs two strategies. Add `strategies` to your configuration.")
@@ -187,7 +187,7 @@ def compete(
         names = tuple(routing.route(kind, routing.tally(store, kind), known, Random()).rivals)
     chosen = {name: strategies.require_strategy(name) for name in names or known}
     judge = Judge(model, prompt, max_cost or 0)
-    ask_approval(work, competing.commands_to_approve(work), yes)
+    ask_approval(work.repo, competing.commands_to_approve(work), yes)
     with LiveProgress() as live:
         entrants = competing.run_strategies(work, chosen, live)
         sides = [Side(each.branch, strategy=each.strategy, error=each.error) for each in entrants]
@@ -241,7 +241,7 @@ def route(plan: Path | None, kind: TaskKind | None, seed: int | None, as_json: b
 
     It counts the contract, people's labels, and a judge only while that judge is trusted.
     """
-    kind = kind or kind_of(begin(plan, as_json))
+    kind = kind or kind_of(open_work(plan, as_json))
     tallies = routing.tally(JudgeStore(repository_here()), kind)
     found = routing.route(kind, tallies, strategies.load_strategies(), Random(seed))
     if as_json:

@@ -4,10 +4,9 @@ from pathlib import Path
 
 import click
 
-from workbench.cli.common import FILE, reviewer_option
 from workbench.cli.live import LiveProgress
+from workbench.cli.options import FILE, cost_option, reviewer_option, tier_option
 from workbench.cli.output import agrees, json_option, say, say_json
-from workbench.cli.review import cost_option, tier_option
 from workbench.errors import BadInput
 from workbench.git.repository import repository_here
 from workbench.git.trees import Disk

@@ -3,12 +3,13 @@
 import os
 import stat
 import sys
+from collections.abc import Iterable
 from typing import TextIO
 
 import click
 
 from workbench.exports import JSON_MARKER, TEXT_MARKER
-from workbench.marks import Piece
+from workbench.marks import DIFF_TONES, Piece
 from workbench.text import printable
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print only JSON.")
@@ -17,13 +18,37 @@ _CODES = {"good": 32, "bad": 31, "warn": 33, "quiet": 2, "strong": 1, "code": 36
 
 def say(*pieces: Piece, err: bool = False) -> None:
     stream = sys.stderr if err else sys.stdout
-    coloured = (stream.isatty() or os.environ.get("FORCE_COLOR")) and not os.environ.get("NO_COLOR")
-    parts = []
+    coloured = _wants_colour(stream)
+    line = ""
     for piece in pieces:
         text, tone = (piece, "") if isinstance(piece, str) else piece
-        text = printable(text)
-        parts.append(f"\x1b[{_CODES[tone]}m{text}\x1b[0m" if tone and coloured else text)
-    click.echo("".join(parts).rstrip(" "), stream, color=True)
+        if text and tone and coloured:
+            line += f"\x1b[{_CODES[tone]}m{printable(text)}\x1b[0m"
+        else:
+            line += printable(text)
+    click.echo(line.rstrip(" "), stream, color=True)
+
+
+def say_done(message: str) -> None:
+    say(("✓ ", "good"), message)
+
+
+def say_warning(message: str) -> None:
+    say(("! ", "warn"), message)
+
+
+def say_fault(message: str, err: bool = False) -> None:
+    say(("✗ ", "bad"), message, err=err)
+
+
+def say_next(text: str, subcommand: str) -> None:
+    command = f"  workbench {subcommand}" if subcommand else ""
+    say(("Next: ", "strong"), text, (command, "code"))
+
+
+def say_diff(lines: Iterable[str], err: bool = False) -> None:
+    for line in lines:
+        say((line, DIFF_TONES.get(line[:1], "")), err=err)
 
 
 def say_json(**fields: object) -> None:
@@ -40,24 +65,32 @@ def complain(message: str, as_json: bool = False) -> None:
         say_json(error=printable(message))
 
 
+def exit_code(holds: bool) -> int:
+    return 0 if holds else 1
+
+
 def mark_as_export(always: bool = False) -> None:
     """What we print about a plan must be recognised, and kept from reviewers, once it is a file."""
-    if not sys.stdout.isatty() and (always or _is_file(sys.stdout)):
+    if not sys.stdout.isatty() and (always or _is_empty_file(sys.stdout)):
         click.echo(TEXT_MARKER)
-
-
-def _is_file(stream: TextIO) -> bool:
-    info = os.fstat(stream.fileno())
-    return stat.S_ISREG(info.st_mode) and info.st_size == 0
 
 
 def has_screen() -> bool:
     return sys.stdin.isatty() and sys.stdout.isatty()
 
 
-def is_interactive() -> bool:
-    return sys.stdin.isatty() and sys.stderr.isatty()
-
-
 def agrees(question: str) -> bool:
-    return is_interactive() and click.confirm(printable(question), err=True)
+    """With nobody to ask, the answer is no."""
+    is_interactive = sys.stdin.isatty() and sys.stderr.isatty()
+    return is_interactive and click.confirm(printable(question), err=True)
+
+
+def _wants_colour(stream: TextIO) -> bool:
+    if os.environ.get("NO_COLOR"):
+        return False
+    return stream.isatty() or bool(os.environ.get("FORCE_COLOR"))
+
+
+def _is_empty_file(stream: TextIO) -> bool:
+    info = os.fstat(stream.fileno())
+    return stat.S_ISREG(info.st_mode) and info.st_size == 0

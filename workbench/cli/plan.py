@@ -4,34 +4,34 @@ from pathlib import Path
 
 import click
 
-from workbench.cli.common import begin, plan_argument, plan_option, reviewer_option
+from workbench.cli.common import open_work
 from workbench.cli.live import LiveProgress
-from workbench.cli.output import agrees, json_option, say, say_json
-from workbench.contract.plans import open_plan
+from workbench.cli.options import (
+    plan_argument,
+    plan_option,
+    reviewer_option,
+)
+from workbench.cli.output import (
+    agrees,
+    exit_code,
+    json_option,
+    say,
+    say_diff,
+    say_done,
+    say_fault,
+    say_json,
+)
+from workbench.errors import BadInput
 from workbench.git.repository import NoRepository
-from workbench.marks import DIFF_TONES
 from workbench.plan import lint as linting
 from workbench.plan.auto_choices import auto_decided
-from workbench.plan.model import Criterion, Plan
+from workbench.plan.model import Criterion, Plan, Problem
 from workbench.plan.read import load_plan
 from workbench.text import counted
+from workbench.work.active_plan import find_ledger
+from workbench.work.model import open_planned
 
-
-def _read(path: Path | None) -> tuple[Plan, list[Criterion]]:
-    """Reading a plan needs no repository."""
-    try:
-        work = open_plan(path)
-    except NoRepository:
-        if path is None:
-            raise
-        plan = load_plan(Path.cwd(), str(path))
-        return plan, plan.criteria
-    return work.plan, work.criteria
-
-
-def _as_json(criteria: list[Criterion]) -> list[dict[str, object]]:
-    keys = ("id", "text", "command", "expect", "kind", "line", "slice", "note", "claim")
-    return [{key: getattr(criterion, key) for key in keys} for criterion in criteria]
+_JSON_FIELDS = ("id", "text", "command", "expect", "kind", "line", "slice", "note", "claim")
 
 
 @click.command()
@@ -43,19 +43,15 @@ def show(plan: Path | None, as_json: bool) -> int:
     if not criteria:
         say(linting.no_criteria_message(), err=as_json)
     for problem in read.problems:
-        say(("✗ ", "bad"), f"{read.path}:{problem.line}: {problem.message}", err=True)
+        say_fault(f"{read.path}:{problem.line}: {problem.message}", err=True)
     if as_json:
         say_json(title=read.title, dialect=read.dialect, criteria=_as_json(criteria))
     elif criteria:
         total = counted(len(criteria), "criterion", "criteria")
         say((read.title, "strong"), (f"  {total}, {read.dialect} form", "quiet"))
-        for each in criteria:
-            labels = " · ".join(filter(None, [each.kind, each.slice, f"line {each.line}"]))
-            say((f"\n{each.id}", "strong"), (f"  {labels}\n", "quiet"), f"  {each.term.text}")
-            if each.command:
-                command = each.command.replace("\n", "\n    ")
-                say((f"  $ {command}", "code"), (each.expect and f"  → {each.expect}", "quiet"))
-    return 2 if read.problems else 0
+        for criterion in criteria:
+            _say_criterion(criterion)
+    return BadInput.exit_code if read.problems else 0
 
 
 @click.command()
@@ -67,18 +63,13 @@ def lint(plan: Path | None, strict: bool, as_json: bool) -> int:
     problems = linting.lint(read)
     if as_json:
         say_json(criteria=_as_json(criteria), problems=problems)
+    elif problems:
+        for problem in problems:
+            _say_problem(str(plan or read.path), problem)
     else:
-        for each in problems:
-            level = (each.level, "bad" if each.level == "error" else "warn")
-            say(
-                f"{plan or read.path}:{each.line}: ",
-                level,
-                f": {each.message} ",
-                (each.rule, "quiet"),
-            )
-        if not problems:
-            say(("✓ ", "good"), f"No fault in {counted(len(criteria), 'criterion', 'criteria')}.")
-    return int(any(strict or problem.level == "error" for problem in problems))
+        say_done(f"No fault in {counted(len(criteria), 'criterion', 'criteria')}.")
+    faults = [problem for problem in problems if strict or problem.level == "error"]
+    return exit_code(not faults)
 
 
 @click.command()
@@ -88,22 +79,23 @@ def lint(plan: Path | None, strict: bool, as_json: bool) -> int:
 @json_option
 def draft(plan: Path | None, reviewers: tuple[str, ...], yes: bool, as_json: bool) -> None:
     """The change is shown as a diff first. A proposed check still needs approval to run."""
-    from workbench.authoring.draft import accept_draft, draft
+    from workbench.authoring import draft as drafting
 
-    work = open_plan(plan)
+    work = open_planned(find_ledger(plan))
     with LiveProgress() as emit:
-        drafted = draft(work, reviewers, emit)
-    for line in drafted.diff.splitlines():
-        say((line, DIFF_TONES.get(line[:1], "")), err=as_json)
+        drafted = drafting.draft(work, reviewers, emit)
+    say_diff(drafted.diff.splitlines(), err=as_json)
     written = bool(drafted.diff) and (yes or agrees("Write this?"))
     if written:
-        accept_draft(work, drafted)
+        drafting.accept_draft(work, drafted)
     if as_json:
         say_json(path=drafted.path, diff=drafted.diff, proposed=drafted.proposed, written=written)
     elif written:
-        say(("✓ ", "good"), f"Wrote {drafted.path}")
+        say_done(f"Wrote {drafted.path}")
+    elif drafted.diff:
+        say("Not written. Pass --yes to accept it.")
     else:
-        say("Not written. Pass --yes to accept it." if drafted.diff else "Nothing to add.")
+        say("Nothing to add.")
 
 
 @click.command()
@@ -113,16 +105,54 @@ def draft(plan: Path | None, reviewers: tuple[str, ...], yes: bool, as_json: boo
 @json_option
 def decide(names: tuple[str, ...], plan: Path | None, instead: str, as_json: bool) -> None:
     """With no ID, this lists them."""
-    from workbench.contract.sign_off import decide, decision_state
+    from workbench.contract import sign_off
 
-    work = begin(plan, as_json)
+    work = open_work(plan, as_json)
     for name in names:
-        decide(work, name, instead)
-    rows = [(each, decision_state(work, each.id)) for each in auto_decided(work.plan)]
+        sign_off.decide(work, name, instead)
+    rows = [
+        {
+            "id": choice.id,
+            "text": choice.text,
+            "state": sign_off.describe_choice(work.state, choice.id),
+        }
+        for choice in auto_decided(work.plan)
+    ]
     if as_json:
-        say_json(decisions=[{"id": d.id, "text": d.text, "state": state} for d, state in rows])
-        return
-    for decision, state in rows:
-        say((decision.id, "strong"), f"  {decision.text}  ", (state, "quiet"))
-    if not rows:
-        say(f"{work.path} has no Auto-decided list.")
+        say_json(decisions=rows)
+    elif rows:
+        for row in rows:
+            say((row["id"], "strong"), f"  {row['text']}  ", (row["state"], "quiet"))
+    else:
+        say(f"{work.plan.path} has no Auto-decided list.")
+
+
+def _read(path: Path | None) -> tuple[Plan, list[Criterion]]:
+    """Reading a plan needs no repository."""
+    try:
+        work = open_planned(find_ledger(path))
+    except NoRepository:
+        if path is None:
+            raise
+        plan = load_plan(Path.cwd(), str(path))
+        return plan, plan.criteria
+    return work.plan, work.criteria
+
+
+def _as_json(criteria: list[Criterion]) -> list[dict[str, object]]:
+    return [{key: getattr(criterion, key) for key in _JSON_FIELDS} for criterion in criteria]
+
+
+def _say_criterion(criterion: Criterion) -> None:
+    labels = [criterion.kind, criterion.slice, f"line {criterion.line}"]
+    aside = " · ".join(label for label in labels if label)
+    say((f"\n{criterion.id}", "strong"), (f"  {aside}\n", "quiet"), f"  {criterion.term.text}")
+    if criterion.command:
+        command = criterion.command.replace("\n", "\n    ")
+        expect = f"  → {criterion.expect}" if criterion.expect else ""
+        say((f"  $ {command}", "code"), (expect, "quiet"))
+
+
+def _say_problem(path: str, problem: Problem) -> None:
+    level = (problem.level, "bad" if problem.level == "error" else "warn")
+    say(f"{path}:{problem.line}: ", level, f": {problem.message} ", (problem.rule, "quiet"))

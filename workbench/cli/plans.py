@@ -4,27 +4,39 @@ from pathlib import Path
 
 import click
 
-from workbench.cli.common import FILE, begin, plan_argument
-from workbench.cli.output import json_option, say, say_json
+from workbench.cli.common import open_ledger
+from workbench.cli.options import (
+    FILE,
+    plan_argument,
+)
+from workbench.cli.output import (
+    json_option,
+    say,
+    say_fault,
+    say_json,
+)
 from workbench.cli.status import finish
-from workbench.contract import plans
-from workbench.contract.workspace import Workspace
 from workbench.git.repository import Repository
-from workbench.status.listing import summarise_plans
 from workbench.status.timeline import timeline
+from workbench.store.ledger import PlanLedger
+from workbench.work import lifecycle
+from workbench.work.model import read_plan
 
 
 @click.command("list")
 @json_option
 def list_plans(as_json: bool = False) -> None:
+    from workbench.status.listing import summarise_plans
+
     summaries = summarise_plans(Repository(Path.cwd()))
     if as_json:
         say_json(plans=summaries)
         return
-    width = max((len(each.path) for each in summaries), default=0)
-    for each in summaries:
-        name = f"{'▸' if each.active else ' '} {each.path:{width}}"
-        say((name, "strong"), f"  {each.stage:8}  ", (each.next, "quiet"))
+    width = max((len(summary.path) for summary in summaries), default=0)
+    for summary in summaries:
+        pointer = "▸" if summary.active else " "
+        name = f"{pointer} {summary.path:{width}}"
+        say((name, "strong"), f"  {summary.stage:8}  ", (summary.next, "quiet"))
     if not summaries:
         say("No plans yet. Start one with ", ("workbench new TITLE", "code"), ".")
 
@@ -33,26 +45,28 @@ def list_plans(as_json: bool = False) -> None:
 @plan_argument
 @json_option
 def log(plan: Path | None, as_json: bool) -> None:
-    work = begin(plan, as_json)
-    moments = timeline(work)
+    ledger = open_ledger(plan, as_json)
+    moments = timeline(ledger)
+    problems = [damage.problem for damage in ledger.damage]
     if as_json:
-        say_json(events=moments, damage=[each.problem for each in work.damage])
+        say_json(events=moments, damage=problems)
         return
     for moment in moments:
         say((moment.at, "quiet"), (f"  {moment.type:9}", "strong"), f"  {moment.text}")
-    for damage in work.damage:
-        say(("✗ ", "bad"), damage.problem)
+    for problem in problems:
+        say_fault(problem)
     if not moments:
-        say(f"Nothing is recorded for {work.plan.path} yet.")
+        # Reading the plan turns a mistyped path into an error.
+        say(f"Nothing is recorded for {read_plan(ledger).path} yet.")
 
 
 @click.command()
 @click.argument("plan", type=FILE)
 @json_option
 def use(plan: Path, as_json: bool) -> None:
-    work = begin(plan, as_json)
-    plans.use(work)
-    finish(work, f"Commands on this branch now mean {work.path}.", as_json)
+    ledger = open_ledger(plan, as_json)
+    lifecycle.use(ledger)
+    finish(ledger, f"Commands on this branch now mean {ledger.plan}.", as_json)
 
 
 @click.command()
@@ -61,12 +75,12 @@ def use(plan: Path, as_json: bool) -> None:
 @json_option
 def close(plan: Path | None, reason: str, as_json: bool) -> None:
     """Its ledger stays."""
-    work = begin(plan, as_json)
-    plans.close(work, reason)
-    if as_json and not (work.repo.root / work.path).exists():
-        say_json(plan=work.path, drifted=True, criteria=[])
+    ledger = open_ledger(plan, as_json)
+    lifecycle.close(ledger, reason)
+    if as_json and not ledger.plan_exists:
+        say_json(plan=ledger.plan, drifted=True, criteria=[])
     else:
-        finish(work, f"Closed {work.path}.", as_json)
+        finish(ledger, f"Closed {ledger.plan}.", as_json)
 
 
 @click.command()
@@ -75,7 +89,7 @@ def close(plan: Path | None, reason: str, as_json: bool) -> None:
 @json_option
 def mv(old: Path, new: Path, as_json: bool) -> None:
     """If the file was renamed already, only the ledger moves."""
-    work = begin(old, as_json)
-    path = work.repo.relative(new / old.name if new.is_dir() else new)
-    plans.move(work, path)
-    finish(Workspace(work.repo, path), f"Moved {work.path} to {path}.", as_json)
+    ledger = open_ledger(old, as_json)
+    path = ledger.repo.relative(new / old.name if new.is_dir() else new)
+    lifecycle.move(ledger, path)
+    finish(PlanLedger(ledger.repo, path), f"Moved {ledger.plan} to {path}.", as_json)

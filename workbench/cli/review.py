@@ -3,46 +3,47 @@
 from pathlib import Path
 
 import click
+import msgspec
 from msgspec.structs import replace
 
-from workbench.cli.common import (
-    FILE,
-    begin,
-    plan_argument,
-    reviewer_option,
-    say_next,
-    slice_option,
-)
+from workbench.cli.common import open_ledger, open_work, say_next_step
 from workbench.cli.findings import finding_as_json, listed_as_json, say_finding, say_listed
 from workbench.cli.live import LiveProgress
-from workbench.cli.output import agrees, json_option, mark_as_export, say, say_json
+from workbench.cli.options import (
+    FILE,
+    cost_option,
+    plan_argument,
+    reviewer_option,
+    slice_option,
+    tier_option,
+)
+from workbench.cli.output import (
+    agrees,
+    json_option,
+    mark_as_export,
+    say,
+    say_done,
+    say_fault,
+    say_json,
+    say_next,
+    say_warning,
+)
 from workbench.cli.status import finish
-from workbench.contract.workspace import Workspace
+from workbench.domain.rounds import Seat
 from workbench.errors import Incomplete
-from workbench.models.choose import RULES
+from workbench.models.protocol import Request
 from workbench.models.tools import tools_for
 from workbench.review.bundle import Options
 from workbench.review.coverage import coverage_gaps
 from workbench.review.lenses import Tier
+from workbench.review.listing import History, Listed, current_findings
 from workbench.review.merge import merge_findings
 from workbench.review.round import PreparedRound, run_round
 from workbench.review.saved_reports import read_report
-from workbench.review.tracking import Listed, current_findings
 from workbench.review.triage import go_on
-from workbench.store.state import Round
+from workbench.store.review_history import Round
 from workbench.text import counted, listed
-
-tier_option = click.option(
-    "--tier",
-    type=click.Choice(["skeptic", "panel", "workflow"]),
-    help="One reviewer, three, or one for each lens with a second opinion on each finding.",
-)
-cost_option = click.option(
-    "--max-cost",
-    type=click.FloatRange(0, min_open=True),
-    metavar="DOLLARS",
-    help="The spending cap.",
-)
+from workbench.work.model import PlannedWork
 
 
 @click.command()
@@ -80,7 +81,7 @@ def review(
 
     After a failure, running it again retries only the reviewers that did not finish.
     """
-    work = begin(plan, as_json)
+    work = open_work(plan, as_json)
     options = Options(
         packs=packs,
         tier=tier,
@@ -92,88 +93,30 @@ def review(
         consented=yes,
     )
     prepared = PreparedRound(work, options)
+    if dry_run and as_json:
+        _say_requests_json(prepared)
+        return 0
     if dry_run:
-        _say_requests(prepared, as_json)
+        _say_requests(prepared)
         return 0
     if prepared.needs_consent and agrees(f"This would use {prepared.summary}. Go ahead?"):
         prepared.options = replace(options, consented=True)
     with LiveProgress() as emit:
         done = run_round(prepared, emit)
-    _say_round(work, done, as_json)
+    if as_json:
+        _say_round_json(work, done)
+    else:
+        _say_round(work, done)
     return 0 if done.completed else Incomplete.exit_code
-
-
-def _say_round(work: Workspace, done: Round, as_json: bool) -> None:
-    shown = current_findings(work.state)
-    if done.completed is None:
-        reports = done.reports.values()
-        shown = [Listed(finding, "new") for report in reports for finding in report.findings]
-    gaps = coverage_gaps(work, done)
-    errors = {name: report.error for name, report in done.reports.items() if report.error}
-    reviewers = list(dict.fromkeys(seat.reviewer for seat in done.opened.seats))
-    if as_json:
-        say_json(
-            complete=done.completed is not None,
-            round=done.number,
-            scope=done.opened.scope,
-            reviewer=", ".join(reviewers),
-            reviewers=done.opened.seats,
-            findings=list(map(listed_as_json, shown)),
-            errors=errors,
-            uncovered=gaps,
-            usage=done.usage,
-        )
-        return
-    say_listed(shown)
-    if gaps.criteria:
-        say(("! ", "warn"), f"Criteria with no code: {listed(gaps.criteria)}.")
-    if gaps.files:
-        say(("! ", "warn"), f"Code with no criterion: {listed(gaps.files)}.")
-    if done.completed is None:
-        say(("✗ ", "bad"), f"Round {done.number} is incomplete: {listed(errors)} failed.")
-        say(("Next: ", "strong"), "retry only those", ("  workbench review", "code"))
-        return
-    found = counted(len(done.completed.findings), "finding")
-    cost = f", ${done.usage.dollars:.2f}" if done.models else ""
-    say(("✓ ", "good"), f"Round {done.number} is complete: {found} by {listed(reviewers)}{cost}.")
-    say_next(work)
-
-
-def _say_requests(prepared: PreparedRound, as_json: bool) -> None:
-    asked = [
-        (seat, prepared.request_for(seat)) for seat in prepared.seats if seat.reviewer != RULES
-    ]
-    if as_json:
-        requests = [
-            {"seat": seat, "system": r.system, "prompt": r.shared, "task": r.task}
-            | {"tools": tools_for(r), "images": [image.name for image in r.images]}
-            for seat, r in asked
-        ]
-        say_json(complete=False, findings=[], requests=requests, estimate=prepared.estimate)
-        return
-    import msgspec
-
-    sections = {}
-    for seat, request in asked:
-        sections["system"] = request.system
-        sections["tools"] = msgspec.json.encode(tools_for(request)).decode()
-        sections["images"] = ", ".join(image.name for image in request.images)
-        sections[f"prompt {seat.part + 1}"] = request.shared
-        sections[f"task of {seat.name} ({seat.reviewer})"] = request.task
-    for title, text in sections.items():
-        if text:
-            say((f"── {title}\n", "strong"), text + "\n")
-    tokens = f" Prompts: about {prepared.estimate.tokens:,} tokens." if asked else ""
-    say(("Nothing was sent. ", "strong"), f"Would review with: {prepared.summary}.{tokens}")
 
 
 @click.command("continue")
 @plan_argument
 @json_option
 def continue_loop(plan: Path | None, as_json: bool) -> None:
-    work = begin(plan, as_json)
-    go_on(work)
-    finish(work, "More rounds are allowed.", as_json)
+    ledger = open_ledger(plan, as_json)
+    go_on(ledger)
+    finish(ledger, "More rounds are allowed.", as_json)
 
 
 @click.command()
@@ -184,9 +127,83 @@ def merge(reports: tuple[Path, ...], as_json: bool) -> None:
     found = [finding for path in dict.fromkeys(reports) for finding in read_report(path)]
     merged = merge_findings(found)
     if as_json:
-        say_json(findings=list(map(finding_as_json, merged)))
+        say_json(findings=[finding_as_json(finding) for finding in merged])
         return
     mark_as_export(always=True)
     for finding in merged:
         say_finding(finding)
     say(f"{counted(len(found), 'finding')} in {counted(len(merged), 'group')}.")
+
+
+def _findings_of(work: PlannedWork, done: Round) -> list[Listed]:
+    """Of an incomplete round, what the reviewers that finished reported."""
+    if done.completed:
+        return current_findings(work.state)
+    reports = done.reports.values()
+    return [Listed(finding, History.NEW) for report in reports for finding in report.findings]
+
+
+def _say_round(work: PlannedWork, done: Round) -> None:
+    say_listed(_findings_of(work, done))
+    gaps = coverage_gaps(work, done)
+    if gaps.criteria:
+        say_warning(f"Criteria with no code: {listed(gaps.criteria)}.")
+    if gaps.files:
+        say_warning(f"Code with no criterion: {listed(gaps.files)}.")
+    if done.completed is None:
+        say_fault(f"Round {done.number} is incomplete: {listed(done.errors)} failed.")
+        say_next("retry only those", "review")
+        return
+    found = counted(len(done.findings), "finding")
+    cost = f", ${done.usage.dollars:.2f}" if done.models else ""
+    say_done(f"Round {done.number} is complete: {found} by {listed(done.reviewers)}{cost}.")
+    say_next_step(work)
+
+
+def _say_round_json(work: PlannedWork, done: Round) -> None:
+    say_json(
+        complete=done.completed is not None,
+        round=done.number,
+        scope=done.opened.scope,
+        reviewer=", ".join(done.reviewers),
+        reviewers=done.opened.seats,
+        findings=[listed_as_json(each) for each in _findings_of(work, done)],
+        errors=done.errors,
+        uncovered=coverage_gaps(work, done),
+        usage=done.usage,
+    )
+
+
+def _requests(prepared: PreparedRound) -> list[tuple[Seat, Request]]:
+    return [(seat, prepared.request_for(seat)) for seat in prepared.seats if seat.is_model]
+
+
+def _say_requests(prepared: PreparedRound) -> None:
+    """What the reviewers share is shown once."""
+    sections = {}
+    for seat, request in _requests(prepared):
+        sections["system"] = request.system
+        sections["tools"] = msgspec.json.encode(tools_for(request)).decode()
+        sections["images"] = ", ".join(image.name for image in request.images)
+        sections[f"prompt {seat.part + 1}"] = request.shared
+        sections[f"task of {seat.name} ({seat.reviewer})"] = request.task
+    for title, text in sections.items():
+        if text:
+            say((f"── {title}\n", "strong"), text + "\n")
+    tokens = f" Prompts: about {prepared.estimate.tokens:,} tokens." if sections else ""
+    say(("Nothing was sent. ", "strong"), f"Would review with: {prepared.summary}.{tokens}")
+
+
+def _say_requests_json(prepared: PreparedRound) -> None:
+    requests = [
+        {
+            "seat": seat,
+            "system": request.system,
+            "prompt": request.shared,
+            "task": request.task,
+            "tools": tools_for(request),
+            "images": [image.name for image in request.images],
+        }
+        for seat, request in _requests(prepared)
+    ]
+    say_json(complete=False, findings=[], requests=requests, estimate=prepared.estimate)

@@ -1,7 +1,6 @@
-"""The command line's table of contents, and its one error handler."""
+"""The command line's table of contents."""
 
 import inspect
-import os
 import signal
 from importlib import import_module
 from pathlib import Path
@@ -9,7 +8,6 @@ from pathlib import Path
 import click
 
 from workbench.cli.output import complain
-from workbench.errors import Incomplete, WorkbenchError
 
 # Section, then command: its module and its summary. `--help` imports none of the modules.
 COMMANDS = {
@@ -62,7 +60,7 @@ COMMANDS = {
         "hook": ("hooks", "Answer one event of a coding agent, or of git."),
         "doctor": ("hooks", "Check git, the settings, the reviewers and the hooks."),
         "ci": ("ci", "Re-run a branch's frozen checks, under the base branch's gate."),
-        "report": ("ci", "Print a plan's evidence as Markdown, HTML, SARIF or JUnit."),
+        "report": ("report", "Print a plan's evidence as Markdown, HTML, SARIF or JUnit."),
     },
     "Several plans": {
         "status": ("status", "Show a plan's stages and its next step."),
@@ -74,7 +72,6 @@ COMMANDS = {
     },
 }
 _BY_NAME = {name: entry for section in COMMANDS.values() for name, entry in section.items()}
-_INTERRUPTED = 130
 
 
 class _Root(click.Group):
@@ -110,7 +107,8 @@ class _Root(click.Group):
     invoke_without_command=True,
     subcommand_metavar="[PLAN | COMMAND [ARGS]...]",
     context_settings={"help_option_names": ["-h", "--help"]},
-    epilog="Exit codes: 0 holds, 1 does not hold, 2 bad input, 3 could not complete.",
+    epilog="Exit codes: 0 holds, 1 does not hold, 2 bad input, 3 could not complete, "
+    "4 a bug in the workbench.",
 )
 @click.version_option(package_name="review-workbench", prog_name="workbench")
 @click.pass_context
@@ -136,18 +134,15 @@ def run(arguments: list[str]) -> int:
     except click.ClickException as error:
         error.show()
         return error.exit_code
-    except (click.Abort, KeyboardInterrupt):
-        complain("Interrupted.", as_json)
-        return _INTERRUPTED
-    except WorkbenchError as error:
-        complain(str(error), as_json)
-        return error.exit_code
-    except OSError as error:
-        place = f"{error.filename}: " if error.filename else ""
-        complain(f"{place}{error.strerror or error}. Put that right, and run again.", as_json)
-    except Exception as bug:
-        if os.environ.get("WORKBENCH_TRACEBACK"):
-            raise
-        # Python's own exit code, 1, would read as a verdict.
-        complain(f"A bug in the workbench: {bug!r}. WORKBENCH_TRACEBACK=1 shows where.", as_json)
-    return Incomplete.exit_code
+    except click.Abort:
+        return _fail(KeyboardInterrupt(), as_json)
+    except (Exception, KeyboardInterrupt) as error:
+        return _fail(error, as_json)
+
+
+def _fail(error: BaseException, as_json: bool) -> int:
+    from workbench.failures import explain
+
+    failure = explain(error)
+    complain(failure.message, as_json)
+    return failure.exit_code

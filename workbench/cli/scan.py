@@ -50,7 +50,7 @@ def scan(paths: tuple[Path, ...], folder: Path | None, base: str | None, as_json
     if paths:
         sources = whole_files(paths)
     else:
-        from workbench.contract.plans import start_of_work
+        from workbench.work.active_plan import start_of_work
 
         repo = Repository(Path.cwd())
         sources = changed_lines(repo, repo.require_commit(base) if base else start_of_work(repo))
@@ -123,10 +123,11 @@ def check(folder: Path | None, as_json: bool) -> int:
 def draft(words: tuple[str, ...], branch: bool) -> None:
     """Draft a lesson from a confirmed finding, and test it."""
     from workbench.authoring.lesson_drafts import draft_lesson, propose_lesson, save_lesson
-    from workbench.cli.common import begin, plan_and_name
+    from workbench.cli.common import open_work
+    from workbench.cli.options import plan_and_id
 
-    plan, name = plan_and_name(words)
-    work = begin(plan)
+    plan, name = plan_and_id(words)
+    work = open_work(plan)
     drafted = draft_lesson(work, name)
     where = f"the branch {propose_lesson(work, drafted)}" if branch else save_lesson(work, drafted)
     say((drafted.text, "quiet"))

@@ -4,18 +4,30 @@ from pathlib import Path
 
 import click
 
-from workbench.cli.common import begin, conclude, plan_argument, say_next, slice_option
-from workbench.cli.output import json_option, say, say_json
+from workbench.cli.common import open_work, say_blocker
+from workbench.cli.options import (
+    plan_argument,
+    slice_option,
+)
+from workbench.cli.output import (
+    exit_code,
+    json_option,
+    say,
+    say_done,
+    say_json,
+    say_next,
+    say_warning,
+)
 from workbench.contract import assess as assessing
-from workbench.contract.drift import Drift
+from workbench.contract.assess import Assessment
+from workbench.contract.drift import Drift, Edit
 from workbench.contract.sign_off import undecided
-from workbench.contract.workspace import Workspace
-from workbench.gate.verdict import valid_receipt
+from workbench.domain.blockers import reasons
 from workbench.marks import MARKS, Piece
-from workbench.status.overview import Overview
+from workbench.store.ledger import PlanLedger
 from workbench.text import counted, word_diff
-
-_WORD_MARKS = {"same": ("{}", ""), "old": ("[-{}-]", "bad"), "new": ("{{+{}+}}", "good")}
+from workbench.work.model import PlannedWork, open_planned
+from workbench.work.terms import require_contract
 
 
 @click.command()
@@ -24,15 +36,19 @@ _WORD_MARKS = {"same": ("{}", ""), "old": ("[-{}-]", "bad"), "new": ("{{+{}+}}",
 @json_option
 def assess(plan: Path | None, slice_name: str, as_json: bool) -> int:
     """Runs nothing. Holds when the contract is frozen, undrifted and wholly verified."""
-    work = begin(plan, as_json)
+    work = open_work(plan, as_json)
     if work.state.frozen is None:
-        work.require_contract()
-    found = assessing.assess(work, slice_name)
+        require_contract(work.plan)
+    assessment = assessing.assess(work, slice_name)
     if as_json:
-        say_json(**_as_json(found))
-        return int(not found.holds)
-    _say_rows(found)
-    return conclude(found.objections, "Every criterion is verified on the current code.")
+        say_json(**_as_json(assessment), blockers=assessment.blockers)
+        return exit_code(assessment.holds)
+    _say_rows(assessment)
+    for blocker in assessment.blockers:
+        say_blocker(blocker)
+    if assessment.holds:
+        say_done("Every criterion is verified on the current code.")
+    return exit_code(assessment.holds)
 
 
 @click.command()
@@ -40,37 +56,19 @@ def assess(plan: Path | None, slice_name: str, as_json: bool) -> int:
 @json_option
 def status(plan: Path | None = None, as_json: bool = False) -> None:
     """Exits 0 whatever the stage; `assess` and `gate` give verdicts."""
-    work = begin(plan, as_json)
-    overview = Overview(work)
+    work = open_work(plan, as_json)
     if as_json:
-        _say_status_json(overview)
-        return
-    say((work.plan.title, "strong"), (f"  {work.path}", "quiet"))
-    rail: list[Piece] = []
-    for number, stage in enumerate(overview.stages, 1):
-        rail += [f"{number} {stage.name}", (f" {stage.mark}".rstrip(), stage.tone), "   "]
-    say(*rail)
-    if work.state.frozen:
-        _say_rows(overview.assessment)
-    if waiting := undecided(work):
-        say(
-            ("! ", "warn"),
-            f"{counted(len(waiting), 'auto-decided choice')} to see: workbench decide",
-        )
-    if restored := work.ledger.tip.restored:
-        say(
-            ("! ", "warn"),
-            f"{counted(restored, 'event')} missing from the ledger came from its journal.",
-        )
-    say_next(work, overview.next)
+        _say_status_json(work)
+    else:
+        _say_status(work)
 
 
-def finish(work: Workspace, message: str, as_json: bool) -> None:
+def finish(ledger: PlanLedger, message: str, as_json: bool) -> None:
     """End a command that changed the plan's state."""
     if as_json:
-        _say_status_json(Overview(work))
+        _say_status_json(open_planned(ledger))
     else:
-        say(("✓ ", "good"), message)
+        say_done(message)
 
 
 def say_drift(drifts: list[Drift]) -> None:
@@ -78,43 +76,79 @@ def say_drift(drifts: list[Drift]) -> None:
         change = (drift.change.upper(), "bad") if drift.stands_out else (drift.change, "warn")
         say(("Δ ", "warn"), f"{drift.subject} ", change)
         for edit in drift.edits:
-            words = (
-                (_WORD_MARKS[kind][0].format(text), _WORD_MARKS[kind][1])
-                for kind, text in word_diff(edit.old, edit.new)
-            )
-            say((f"    {edit.field}: ", "quiet"), *words)
+            say((f"    {edit.field}: ", "quiet"), *_marked_words(edit))
 
 
-def _say_rows(found: assessing.Assessment) -> None:
-    width = max((len(row.criterion.id) for row in found.rows), default=0)
-    for row in found.rows:
+def _marked_words(edit: Edit) -> list[Piece]:
+    pieces: list[Piece] = []
+    for kind, text in word_diff(edit.old, edit.new):
+        if kind == "old":
+            pieces.append((f"[-{text}-]", "bad"))
+        elif kind == "new":
+            pieces.append((f"{{+{text}+}}", "good"))
+        else:
+            pieces.append(text)
+    return pieces
+
+
+def _say_status(work: PlannedWork) -> None:
+    from workbench.status.overview import Overview
+    from workbench.status.stages import stages_of
+
+    overview = Overview(work)
+    say((work.plan.title, "strong"), (f"  {work.plan.path}", "quiet"))
+    rail: list[Piece] = []
+    for number, stage in enumerate(stages_of(overview), 1):
+        rail += [f"{number} {stage.name}", (f" {stage.mark}".rstrip(), stage.tone), "   "]
+    say(*rail)
+    if work.state.frozen:
+        _say_rows(overview.assessment)
+    waiting = undecided(work)
+    if waiting:
+        say_warning(f"{counted(len(waiting), 'auto-decided choice')} to see: workbench decide")
+    restored = work.ledger.tip.restored
+    if restored:
+        say_warning(f"{counted(restored, 'event')} missing from the ledger came from its journal.")
+    say_next(overview.next.text, overview.next.command)
+
+
+def _say_rows(assessment: Assessment) -> None:
+    width = max((len(row.criterion.id) for row in assessment.rows), default=0)
+    for row in assessment.rows:
         symbol, tone = MARKS[row.verdict]
-        flaky = ("  flaky: it passed and failed on this code" if row.flaky else "", "warn")
-        say((f"{symbol} {row.criterion.id:{width}}  {row.verdict:12}", tone), f"  {row.why}", flaky)
-    say_drift(found.drifts)
+        heading = f"{symbol} {row.criterion.id:{width}}  {row.verdict:12}"
+        flaky = "  flaky: it passed and failed on this code" if row.flaky else ""
+        say((heading, tone), f"  {row.why}", (flaky, "warn"))
+    say_drift(assessment.drifts)
 
 
-def _as_json(found: assessing.Assessment) -> dict[str, object]:
+def _as_json(assessment: Assessment) -> dict[str, object]:
     return {
-        "holds": found.holds,
-        "reasons": found.objections,
-        "drifted": bool(found.drifts),
-        "drift": found.drifts,
+        "holds": assessment.holds,
+        "reasons": reasons(assessment.blockers),
+        "drifted": bool(assessment.drifts),
+        "drift": assessment.drifts,
         "criteria": [
             {"id": row.criterion.id, "verdict": row.verdict, "why": row.why, "flaky": row.flaky}
-            for row in found.rows
+            for row in assessment.rows
         ],
     }
 
 
-def _say_status_json(overview: Overview) -> None:
-    work = overview.work
+def _say_status_json(work: PlannedWork) -> None:
+    from workbench.gate.receipt import valid_receipt
+    from workbench.status.overview import Overview
+    from workbench.status.stages import stages_of
+
+    overview = Overview(work)
+    step = overview.next
     say_json(
-        plan=work.path,
-        stage=overview.next.stage.lower(),
-        stages={stage.name.lower(): stage.mark for stage in overview.stages},
-        next=overview.next,
-        frozen=work.state.frozen.hash if work.state.frozen else None,
+        plan=work.plan.path,
+        stage=step.stage.lower(),
+        stages={stage.name.lower(): stage.mark for stage in stages_of(overview)},
+        next={"stage": step.stage, "text": step.text, "command": step.command, "actor": step.actor},
+        frozen=work.state.frozen_hash or None,
         receipt=valid_receipt(work),
         **_as_json(overview.assessment),
+        blockers=overview.blockers,
     )

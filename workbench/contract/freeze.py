@@ -2,110 +2,133 @@
 
 import re
 
-from workbench.contract.drift import find_drift
+from workbench.contract.drift import Drift, find_drift
 from workbench.contract.falsify import current_falsification
-from workbench.contract.plans import forget_choice, orphaned_plans
-from workbench.contract.workspace import Workspace, contract_hash
+from workbench.domain.criteria import Outcome
 from workbench.errors import Refused
 from workbench.patterns import glob_matcher
-from workbench.store.events import Frozen, Ran
+from workbench.store.events import Frozen
 from workbench.store.gate_file import gate_hash
 from workbench.text import listed
+from workbench.work.active_plan import forget_other_choice, orphaned_plans
+from workbench.work.model import PlannedWork
+from workbench.work.plan_versions import store_plan
+from workbench.work.terms import require_contract
 
+_FILE_NAME = re.compile(r"[\w./-]+\.\w+")
 _TEST_FILE = re.compile(r"(?:^|/)(?:tests?|specs?|t)/|(?:^|[/._-])(?:test|spec)s?[._-]|\.bats$")
+_SOURCE_FILE = re.compile(r"\.(?:py|[cm]?[jt]sx?|go|rs|rb|sh|bats|t|java)$")
 
 
-def freeze(work: Workspace, reason: str = "") -> Frozen:
+def freeze(work: PlannedWork, reason: str = "") -> Frozen:
     """Freezing a contract that is frozen already, and unchanged, changes nothing."""
-    work.require_contract()
+    require_contract(work.plan)
     if work.state.frozen is None:
         work.ledger.recover_from_history()
-    if (frozen := work.state.frozen) is None:
+    previous = work.state.frozen
+    drifts = find_drift(work)
+    if previous is None:
         frozen = _first_freeze(work)
-    elif find_drift(work) or work.state.closed:
-        frozen = _refreeze(work, frozen, reason.strip())
+    elif drifts or work.state.closed:
+        frozen = _refreeze(work, previous, drifts, reason.strip())
     else:
-        return frozen
-    frozen.text = work.store_plan()
-    work.record(frozen)
-    forget_choice(work)
+        return previous
+    frozen.text = store_plan(work.repo, work.plan)
+    work.ledger.record(frozen)
+    forget_other_choice(work.ledger)
     return frozen
 
 
-def unprotected_tests(work: Workspace) -> list[str]:
+def has_run_since_edit(work: PlannedWork) -> bool:
+    """Whether the latest run was of all the checks as they stand, which a refreeze needs."""
+    if not work.checked:
+        return True
+    ran = work.state.checks.latest
+    if ran is None or ran.rewrote:
+        return False
+    return len(ran.results) == len(work.checked) and ran.contract == work.contract.hash_as_run
+
+
+def unprotected_tests(work: PlannedWork) -> list[str]:
     """Test files that the checks name, and that the implementer could still rewrite."""
-    protected = glob_matcher(work.plan.protect)
-    words = (
-        word.removeprefix("./")
-        for criterion in work.checked
-        for word in re.findall(r"[\w./-]+\.\w+", criterion.command or "")
-    )
-    files = (word for word in words if _TEST_FILE.search(word) and _is_source(work, word))
-    return [name for name in dict.fromkeys(files) if not protected(name)]
+    is_protected = glob_matcher(work.plan.protect)
+    named: list[str] = []
+    for criterion in work.checked:
+        named += [word.removeprefix("./") for word in _FILE_NAME.findall(criterion.command or "")]
+    tests = [name for name in dict.fromkeys(named) if _is_test_file(work, name)]
+    return [name for name in tests if not is_protected(name)]
 
 
-def _is_source(work: Workspace, name: str) -> bool:
-    known = re.search(r"\.(?:py|[cm]?[jt]sx?|go|rs|rb|sh|bats|t|java)$", name)
-    return not name.startswith("/") and bool(known or (work.repo.root / name).is_file())
+def _is_test_file(work: PlannedWork, name: str) -> bool:
+    if name.startswith("/") or not _TEST_FILE.search(name):
+        return False
+    return bool(_SOURCE_FILE.search(name)) or (work.repo.root / name).is_file()
 
 
-def _first_freeze(work: Workspace) -> Frozen:
-    if orphans := orphaned_plans(work.repo):
+def _first_freeze(work: PlannedWork) -> Frozen:
+    path = work.plan.path
+    orphans = orphaned_plans(work.repo)
+    if orphans:
         raise Refused(
-            f"{orphans[0]} is frozen, and gone. If {work.path} is the same plan, run "
-            f"`workbench mv {orphans[0]} {work.path}`; if not, `workbench close {orphans[0]}`."
+            f"{orphans[0]} is frozen, and gone. If {path} is the same plan, run "
+            f"`workbench mv {orphans[0]} {path}`; if not, `workbench close {orphans[0]}`."
         )
     falsified = current_falsification(work)
     if work.checked and falsified is None:
         raise Refused(
-            f"{work.path}: these criteria have not been falsified. Run `workbench falsify` first."
+            f"{path}: these criteria have not been falsified. Run `workbench falsify` first."
         )
     if falsified and not falsified.holds:
-        raise Refused(f"{work.path}: falsify did not hold. {' '.join(falsified.objections)}")
-    earlier = falsified.ran.at if falsified else None
-    return Frozen(
-        hash=contract_hash(work.contract),
-        contract=work.contract,
-        base=earlier or work.repo.head,
-        gate=gate_hash(work.repo, work.config),
-        drafter=work.plan.drafter,
-        weak=[criterion.id for criterion in falsified.weak] if falsified else [],
-        retroactive=earlier is not None,
-    )
+        raise Refused(f"{path}: falsify did not hold. {' '.join(falsified.objections)}")
+    frozen = _frozen(work, work.repo.head)
+    if falsified:
+        frozen.weak = [criterion.id for criterion in falsified.weak]
+    if falsified and falsified.ran.at:
+        frozen.base = falsified.ran.at
+        frozen.retroactive = True
+    return frozen
 
 
-def _refreeze(work: Workspace, previous: Frozen, reason: str) -> Frozen:
-    drifts = find_drift(work)
+def _refreeze(work: PlannedWork, previous: Frozen, drifts: list[Drift], reason: str) -> Frozen:
+    path = work.plan.path
     if not reason:
         what = f"changed since the freeze ({listed(map(str, drifts))})" if drifts else "was closed"
-        raise Refused(
-            f"{work.path} {what}. To freeze it again, pass --reason; reviewers will read it."
-        )
-    ran = work.state.last_run
-    if work.checked and not (ran and _is_fresh(work, ran)):
-        raise Refused(f"{work.path}: run `workbench falsify` on the new criteria, then refreeze.")
+        raise Refused(f"{path} {what}. To freeze it again, pass --reason; reviewers will read it.")
+    if not has_run_since_edit(work):
+        raise Refused(f"{path}: run `workbench falsify` on the new criteria, then refreeze.")
+    frozen = _frozen(work, previous.base)
+    frozen.reason = reason
+    frozen.retroactive = previous.retroactive
+    frozen.loosened = [f"{drift} in a refreeze" for drift in drifts if drift.needs_acceptance]
+    outcomes = _outcomes_of_new_checks(work, previous)
+    unchanged = [criterion.id for criterion in work.checked if criterion.id not in outcomes]
+    frozen.never_red = [name for name in unchanged if name in previous.never_red]
+    for name, seen in outcomes.items():
+        if seen == {"pass"}:
+            frozen.never_red.append(name)
+        elif "fail" not in seen:
+            frozen.weak.append(name)
+    return frozen
+
+
+def _frozen(work: PlannedWork, base: str | None) -> Frozen:
+    contract = work.contract
+    gate = gate_hash(work.repo, work.config)
+    return Frozen(contract.hash, contract, base, gate, drafter=work.plan.drafter)
+
+
+def _outcomes_of_new_checks(work: PlannedWork, previous: Frozen) -> dict[str, set[Outcome]]:
+    """For each change criterion that is new or edited, every outcome that it has had."""
+    checks = work.state.checks
     old_terms = {term.id: term for term in previous.contract.terms}
-    new = [c for c in work.checked if c.kind == "change" and old_terms.get(c.id) != c.term]
     outcomes = {
-        c.id: work.state.outcomes.get(c.check_hash, set())
-        | {result.outcome for result in (ran.results if ran else []) if result.id == c.id}
-        for c in new
+        criterion.id: checks.outcomes_of(criterion.check_hash)
+        for criterion in work.checked
+        if criterion.kind == "change" and old_terms.get(criterion.id) != criterion.term
     }
-    still = [c.id for c in work.checked if c.id in previous.never_red and c.id not in outcomes]
-    return Frozen(
-        hash=contract_hash(work.contract),
-        contract=work.contract,
-        base=previous.base,
-        gate=gate_hash(work.repo, work.config),
-        reason=reason,
-        drafter=work.plan.drafter,
-        weak=[name for name, seen in outcomes.items() if "fail" not in seen and seen != {"pass"}],
-        never_red=still + [name for name, seen in outcomes.items() if seen == {"pass"}],
-        loosened=[f"{drift} in a refreeze" for drift in drifts if drift.needs_acceptance],
-        retroactive=previous.retroactive,
-    )
-
-
-def _is_fresh(work: Workspace, ran: Ran) -> bool:
-    whole = len(ran.results) == len(work.checked)
-    return whole and not ran.rewrote and ran.contract == work.contract_as_run
+    # The latest run may have been at an earlier commit, which the history leaves out.
+    latest = checks.latest.results if checks.latest else []
+    for result in latest:
+        if result.id in outcomes:
+            outcomes[result.id].add(result.outcome)
+    return outcomes

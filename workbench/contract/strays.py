@@ -2,67 +2,75 @@
 
 from collections.abc import Iterable
 
-from workbench.contract.workspace import Workspace
 from workbench.errors import BadInput, Refused
-from workbench.git.file_changes import changes_between
-from workbench.git.repository import join_paths
+from workbench.git.repository import Repository, join_paths
 from workbench.git.scratch_index import ScratchIndex
 from workbench.patterns import glob_matcher
 from workbench.store.events import Reverted
 from workbench.store.gate_file import find_gate
 from workbench.text import listed
+from workbench.work.model import PlannedWork, Work
 
 
-def stray_paths(work: Workspace) -> list[str]:
-    # Finding the changes costs a call to git, which a plan without `allow` can do without.
-    if not (work.state.frozen and work.state.frozen.contract.allow):
+def stray_paths(work: Work) -> list[str]:
+    # Listing the changed files costs calls to git, which a plan without `allow` can do without.
+    if not work.state.limits_paths:
         return []
-    return outside_allow(work, (each.path for each in work.changes))
+    return outside_allow(work, work.change.paths)
 
 
-def outside_allow(work: Workspace, paths: Iterable[str]) -> list[str]:
+def outside_allow(work: Work, paths: Iterable[str]) -> list[str]:
     frozen = work.state.frozen
     if frozen is None or not frozen.contract.allow:
         return []
-    allowed = glob_matcher(frozen.contract.allow)
+    is_allowed = glob_matcher(frozen.contract.allow)
     # Protected files and the gate each have a stricter rule of their own.
-    protected = glob_matcher(frozen.contract.protect)
+    is_protected = glob_matcher(frozen.contract.protect)
     gate = find_gate(work.repo, work.config)
-    return [p for p in paths if not (allowed(p) or protected(p) or work.repo.root / p == gate)]
+    return [
+        path
+        for path in paths
+        if not (is_allowed(path) or is_protected(path) or work.repo.root / path == gate)
+    ]
 
 
-def revert_strays(work: Workspace) -> list[str]:
-    if not (paths := stray_paths(work)):
+def revert_strays(work: PlannedWork) -> list[str]:
+    paths = stray_paths(work)
+    if not paths:
         return []
+    change = work.change
     # A reference keeps git from collecting the only copy of this work.
-    work.repo.git("update-ref", f"refs/workbench/saved/{work.tree}", work.tree)
-    work.record(Reverted(paths, work.tree))
-    _check_out(work, work.base_tree, paths)
+    work.repo.git("update-ref", f"refs/workbench/saved/{change.tree}", change.tree)
+    work.ledger.record(Reverted(paths, change.tree))
+    _check_out(work.repo, change.base_tree, paths)
     return paths
 
 
-def undo_revert(work: Workspace) -> list[str]:
-    if not work.state.reverts:
-        raise BadInput(f"{work.path}: there is no revert to undo.")
-    last = work.state.reverts[-1]
-    unlike_saved = {change.path for change in changes_between(work.repo, last.saved, work.tree)}
-    if edited := unlike_saved.intersection(last.paths, (change.path for change in work.changes)):
+def undo_revert(work: PlannedWork) -> list[str]:
+    last = work.state.last_revert
+    if last is None:
+        raise BadInput(f"{work.plan.path}: there is no revert to undo.")
+    unlike_base = set(work.change.paths)
+    unlike_saved = set(work.change.since(last.saved).paths)
+    edited = sorted(unlike_base & unlike_saved & set(last.paths))
+    if edited:
         raise Refused(
-            f"{listed(sorted(edited))} changed after the revert, and undoing would overwrite "
+            f"{listed(edited)} changed after the revert, and undoing would overwrite "
             f"that. Take what you need with `git show {last.saved[:12]}:PATH`."
         )
-    _check_out(work, last.saved, last.paths)
-    work.record(Reverted(last.paths, last.saved, undone=True))
+    _check_out(work.repo, last.saved, last.paths)
+    work.ledger.record(Reverted(last.paths, last.saved, undone=True))
     return last.paths
 
 
-def _check_out(work: Workspace, tree: str, paths: list[str]) -> None:
+def _check_out(repo: Repository, tree: str, paths: list[str]) -> None:
     """Make these files what they are in `tree`, without touching the user's index."""
-    with ScratchIndex(work.repo) as index:
+    with ScratchIndex(repo) as index:
         index.git("read-tree", tree)
         present = set(index.git("ls-files", "-z").split("\0"))
         for path in set(paths) - present:
-            if (file := work.repo.root / path).is_symlink() or file.is_file():
+            file = repo.root / path
+            if file.is_symlink() or file.is_file():
                 file.unlink()
         wanted = join_paths([path for path in paths if path in present])
         index.git("checkout-index", "--force", "-z", "--stdin", stdin=wanted)

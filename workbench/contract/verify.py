@@ -2,22 +2,22 @@
 
 from msgspec import Struct
 
-from workbench.contract.falsify import void_message
-from workbench.contract.run import commands_of, run_here
-from workbench.contract.workspace import Workspace
-from workbench.domain.criteria import CheckResult
+from workbench.contract.run import commands_of, run_here, void_message
 from workbench.files import write_atomically
 from workbench.plan.claims import as_evidence
 from workbench.plan.model import Criterion
 from workbench.plan.read import load_plan
 from workbench.progress import Emit, Notice, ignore
+from workbench.store.check_history import Retest
 from workbench.store.events import Pinned, Ran
 from workbench.text import counted, listed, printable
+from workbench.work.model import PlannedWork
+from workbench.work.selection import select
+from workbench.work.terms import require_contract
 
 
 class Verification(Struct):
     ran: Ran
-    rows: list[tuple[Criterion, CheckResult]]
     objections: list[str]
 
     @property
@@ -26,7 +26,7 @@ class Verification(Struct):
 
 
 def verify(
-    work: Workspace,
+    work: PlannedWork,
     emit: Emit = ignore,
     *,
     only: tuple[str, ...] = (),
@@ -34,90 +34,88 @@ def verify(
     write: bool = False,
     jobs: int = 1,
 ) -> Verification:
-    work.require_contract()
-    criteria = [each for each in work.select(only, slice_name) if each.command]
+    require_contract(work.plan)
+    criteria = [criterion for criterion in select(work, only, slice_name) if criterion.command]
     if not criteria:
         objection = "Nothing ran: every criterion is manual. A person signs those with `sign`."
-        return Verification(Ran("verify", "", "", "", []), [], [objection])
+        return Verification(Ran("verify", "", "", "", []), [objection])
     ran = run_here(work, "verify", criteria, emit, jobs)
-    objections = [void_message(ran)] if ran.rewrote else []
-    if red := [result.id for result in ran.results if result.outcome != "pass"]:
-        objections.append(f"Not passing: {listed(red)}.")
-    if not ran.rewrote:
-        if write:
-            _write_verdicts(work, ran, emit)
-        if work.state.frozen:
-            _pin_new_files(work, emit)
-            _retest_weak_reds(work, criteria, emit)
-    objections += filter(None, [hollow_message(work)])
-    return Verification(ran, list(zip(criteria, ran.results, strict=True)), objections)
+    if write and not ran.rewrote:
+        _write_claims(work, ran, emit)
+    if work.state.frozen and not ran.rewrote:
+        _pin_new_files(work, emit)
+        _retest_weak_reds(work, criteria, emit)
+    return Verification(ran, _objections(work, ran))
 
 
-def commands_to_approve(work: Workspace, criteria: list[Criterion]) -> list[str]:
-    may_retest = work.state.weak or work.state.retests
-    return commands_of(criteria, work.config.setup if may_retest else None)
+def commands_to_approve(work: PlannedWork, criteria: list[Criterion]) -> list[str]:
+    return commands_of(criteria, work.config.setup if work.state.checks.may_retest else None)
 
 
-def hollow_message(work: Workspace) -> str:
-    if hollow := [name for name, outcome in work.state.retests.items() if outcome == "pass"]:
-        return (
-            f"{listed(hollow)} also passes at the base, without the work, so its test proves "
-            "nothing. Mend the test and refreeze."
-        )
-    return ""
+def _objections(work: PlannedWork, ran: Ran) -> list[str]:
+    objections = []
+    if ran.rewrote:
+        objections.append(void_message(ran))
+    if ran.not_passing:
+        objections.append(f"Not passing: {listed(result.id for result in ran.not_passing)}.")
+    if work.state.checks.retests(Retest.PASSED_AT_BASE):
+        # Imported late: working out blockers takes modules that an ordinary run never needs.
+        from workbench.contract.blockers import hollow
+
+        objections += [blocker.message for blocker in hollow(work.state)]
+    return objections
 
 
-def _write_verdicts(work: Workspace, ran: Ran, emit: Emit) -> None:
+def _write_claims(work: PlannedWork, ran: Ran, emit: Emit) -> None:
     from workbench.plan.write_claims import takes_claim, with_claims
 
     # Someone may have edited the plan while the checks ran.
-    plan = load_plan(work.repo.root, work.path)
+    plan = load_plan(work.repo.root, work.plan.path)
     results = {(result.id, result.check_hash): result for result in ran.results}
-    verdicts = {
-        criterion.id: (
-            "pass" if result.outcome == "pass" else "fail",
-            as_evidence(criterion.command or "", printable(result.line)),
-        )
-        for criterion in plan.criteria
-        if (result := results.get((criterion.id, criterion.check_hash))) and takes_claim(criterion)
-    }
-    if verdicts and not plan.problems:
-        write_atomically(work.repo.root / work.path, with_claims(plan, verdicts).encode())
-        del work.plan
-    if skipped := len(results) - len(verdicts):
+    claims = {}
+    for criterion in filter(takes_claim, plan.criteria):
+        result = results.get((criterion.id, criterion.check_hash))
+        if result:
+            status = "pass" if result.passed else "fail"
+            evidence = as_evidence(criterion.command or "", printable(result.line))
+            claims[criterion.id] = (status, evidence)
+    if claims and not plan.problems:
+        write_atomically(work.repo.root / plan.path, with_claims(plan, claims).encode())
+    if len(claims) < len(results):
+        left_out = counted(len(results) - len(claims), "result")
         emit(
             Notice(
-                f"No Status and Evidence cells for {counted(skipped, 'result')}; the ledger "
-                "has them. `workbench draft` adds a native table."
+                f"No Status and Evidence cells for {left_out}; the ledger has them. "
+                "`workbench draft` adds a native table."
             )
         )
 
 
-def _passes_now(work: Workspace, criterion: Criterion) -> bool:
-    runs = work.state.runs.get(criterion.id)
-    if not runs or (runs[-1].tree, runs[-1].result.check_hash) != (work.tree, criterion.check_hash):
-        return False
-    return runs[-1].result.outcome == "pass"
+def _passes_now(work: PlannedWork, criterion: Criterion) -> bool:
+    return work.state.checks.just_passed(criterion.id, criterion.check_hash, work.change.tree)
 
 
-def _pin_new_files(work: Workspace, emit: Emit) -> None:
-    assert work.state.frozen
-    known = work.state.frozen.contract.files | work.state.pinned
+def _pin_new_files(work: PlannedWork, emit: Emit) -> None:
+    """A protected file that is new since the freeze is locked once the checks that use it pass."""
+    locked = work.state.locked_files
     ready = {}
     for path, content in work.protected_files.items():
-        if path not in known:
-            users = [each for each in work.checked if path in (each.command or "")]
-            if all(_passes_now(work, each) for each in users or work.checked):
-                ready[path] = content
+        if path in locked:
+            continue
+        naming_it = [criterion for criterion in work.checked if path in (criterion.command or "")]
+        if all(_passes_now(work, criterion) for criterion in naming_it or work.checked):
+            ready[path] = content
     if ready:
-        work.record(Pinned(ready))
+        work.ledger.record(Pinned(ready))
         emit(Notice(f"Pinned {listed(ready)}: changing that is drift from now on."))
 
 
-def _retest_weak_reds(work: Workspace, criteria: list[Criterion], emit: Emit) -> None:
-    owed = [c for c in criteria if c.id in work.state.retests and _passes_now(work, c)]
+def _retest_weak_reds(work: PlannedWork, criteria: list[Criterion], emit: Emit) -> None:
+    waiting = set(work.state.checks.retests())
+    owed = [each for each in criteria if each.id in waiting and _passes_now(work, each)]
     if owed:
         from workbench.contract.worktree import run_at
 
-        emit(Notice(f"{listed(c.id for c in owed)}: checking that the new tests can fail."))
-        run_at(work, "retest", work.base, owed, ignore)
+        names = listed(criterion.id for criterion in owed)
+        emit(Notice(f"{names}: checking that the new tests can fail."))
+        run_at(work, "retest", work.change.base, owed, ignore)

@@ -2,9 +2,11 @@
 
 from typing import Literal
 
-from msgspec import field
+import msgspec
+from msgspec.structs import replace
 
 from workbench.domain.record import Record
+from workbench.text import digest
 
 Kind = Literal["change", "guard", "manual"]
 Outcome = Literal["pass", "fail", "vacuous", "broken"]
@@ -27,10 +29,20 @@ class Contract(Record):
     files: dict[str, str]
     """The hash of each protected file that exists."""
 
+    @property
+    def hash(self) -> str:
+        return digest(msgspec.json.encode(self, order="sorted"))
+
+    @property
+    def hash_as_run(self) -> str:
+        """Covers only what a run depends on, so a new kind or glob needs no new run."""
+        terms = [replace(term, kind="change") for term in self.terms]
+        return Contract(terms, [], [], self.files).hash
+
 
 class CheckResult(Record):
     id: str
-    check_hash: str = field(name="check")
+    check_hash: str = msgspec.field(name="check")
     """A hash of the command and its Expect: a result says nothing about any other check."""
     outcome: Outcome
     exit: int | None
@@ -42,5 +54,10 @@ class CheckResult(Record):
     """The line that the plan's evidence quoted, if this run printed it."""
 
     @property
+    def passed(self) -> bool:
+        return self.outcome == "pass"
+
+    @property
     def aside(self) -> str:
+        """The reason, unless it only repeats the line."""
         return "" if self.why == self.line else self.why

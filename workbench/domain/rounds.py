@@ -4,7 +4,8 @@ from typing import Literal
 
 from workbench.domain.record import Record
 
-Scope = Literal["plan", "code"]
+Scope = Literal["plan", "code", "change"]
+"""What is under review: a plan before its freeze, its code after, or a change with no plan."""
 
 
 class Probe(Record):
@@ -24,7 +25,13 @@ class Usage(Record):
         return self.input + self.output + self.cache_write + self.cache_read
 
     def __add__(self, other: "Usage") -> "Usage":
-        return Usage(*(getattr(self, key) + getattr(other, key) for key in self.__struct_fields__))
+        return Usage(
+            self.input + other.input,
+            self.output + other.output,
+            self.cache_write + other.cache_write,
+            self.cache_read + other.cache_read,
+            self.dollars + other.dollars,
+        )
 
 
 class Seat(Record):
@@ -35,3 +42,7 @@ class Seat(Record):
     lenses: list[str]
     emphasis: str = ""
     part: int = 0
+
+    @property
+    def is_model(self) -> bool:
+        return self.reviewer != "rules"

@@ -1,192 +1,200 @@
-"""Judge a branch as CI must: trusting neither its runs nor its gate."""
+"""Check a branch as CI must: trusting neither its runs nor its gate."""
 
-import os
-import posixpath
+from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from workbench.contract import blockers as contract_blockers
 from workbench.contract.run import run_here
-from workbench.contract.workspace import Rehearsal, Workspace
+from workbench.domain.blockers import Blocker, BlockerKind, in_order
 from workbench.domain.criteria import CheckResult
-from workbench.errors import BadInput, Incomplete
-from workbench.files import parse_yaml
-from workbench.gate.config import Gate, loosens, parse_gate
-from workbench.gate.verdict import judge
-from workbench.git.diff_base import target_refs
+from workbench.errors import BadInput
+from workbench.gate.branch import Branch, Standing
+from workbench.gate.config import Gate, gate_at, loosens
+from workbench.gate.verdict import find_verdict
 from workbench.git.file_changes import changes_between
-from workbench.git.repository import HOME, Repository
+from workbench.git.repository import Repository
 from workbench.git.trees import texts_at
 from workbench.git.working_tree import hash_working_tree, tree_without
-from workbench.plan.read import load_plan
 from workbench.progress import Emit
 from workbench.rules.elevated import declared_at, matcher
-from workbench.store.config import CONFIG, RepositoryConfig
-from workbench.store.events import Frozen, Revealed
-from workbench.store.gate_file import USUAL_PLACES
-from workbench.store.ledger import events_at, plan_of
-from workbench.text import canonical, counted, listed
+from workbench.store.config import repository_config
+from workbench.store.events import Ran
+from workbench.store.ledger import PlanLedger, events_at
+from workbench.store.state import State
+from workbench.text import counted, listed
+from workbench.work.current_change import current_change
+from workbench.work.model import PlannedWork, read_plan
 
 
 class PlanResult(Struct):
     plan: str
-    verdict: str
-    """pass, blocked or sealed; or why it was not judged: landed, closed or proposed."""
-    reasons: list[str] = []
+    verdict: Literal["pass", "blocked", "sealed"] | Standing
+    """For a plan that was not held to the gate, why not."""
+    blockers: list[Blocker]
     criteria: list[CheckResult] = []
+    reruns: list[str] = []
+    """For each check that did not pass here, a line that compares it with the ledger's run."""
 
 
 class BranchResult(Struct):
     base: str
     plans: list[PlanResult]
-    reasons: list[str]
+    own_blockers: list[Blocker]
     """What is wrong with the branch as a whole."""
 
     @property
+    def blockers(self) -> list[Blocker]:
+        of_plans = [blocker for plan in self.plans for blocker in plan.blockers]
+        return in_order([*of_plans, *self.own_blockers])
+
+    @property
     def holds(self) -> bool:
-        return not (self.reasons or any(plan.reasons for plan in self.plans))
+        return not self.blockers
 
     @property
-    def judged(self) -> int:
-        return sum(plan.verdict in ("pass", "blocked", "sealed") for plan in self.plans)
+    def has_verdict(self) -> bool:
+        """Whether any plan was held to the gate."""
+        return any(not isinstance(plan.verdict, Standing) for plan in self.plans)
 
 
-class Branch:
-    """Making one runs nothing."""
-
-    def __init__(self, repo: Repository, base: str | None) -> None:
-        self.repo, self.base = repo, base or _usual_base(repo)
-        remote = repo.commit_of(f"refs/remotes/origin/{self.base}") if self.base != "HEAD" else None
-        self.tip = remote or repo.require_commit(self.base)
-        if (fork := repo.try_git("merge-base", "HEAD", self.tip)) is None:
-            raise Incomplete(f"HEAD shares no history with {self.base}. Fetch all of it.")
-        self.fork = fork
-        self.changed = [each.path for each in changes_between(repo, fork, "HEAD")]
-        ledgers = filter(None, map(plan_of, self.changed))
-        paths = dict.fromkeys([*ledgers, *filter(self._is_plan, self.changed)])
-        self.plans: list[Workspace] = [Rehearsal(repo, path) for path in paths]
-        for work in self.plans:
-            work.config.target = self.base
-        self.to_run = [work for work in self.plans if not self._not_judged(work)]
-
-    def _is_plan(self, path: str) -> bool:
-        """A native plan counts even with no ledger, or leaving that out would be a way past."""
-        if not path.endswith((".md", ".json")) or not (self.repo.root / path).is_file():
-            return False
-        try:
-            checked = [c for c in load_plan(self.repo.root, path).criteria if c.command]
-        except BadInput:
-            checked = []
-        has_ledger = bool(Workspace(self.repo, path).state.events)
-        return has_ledger or any(each.form != "foreign" for each in checked)
-
-    def _not_judged(self, work: Workspace) -> str:
-        if work.state.closed or not (work.state.events or (self.repo.root / work.path).exists()):
-            return "closed"
-        if work.state.frozen is None:
-            return "proposed"
-        copies = (events_at(self.repo, self.fork, path) for path in work.own_paths)
-        old = {key: event for copy in copies for key, event in copy.items()}.values()
-        passed = any(
-            isinstance(e, Revealed) and (e.verdict, e.scope) == ("pass", "code") for e in old
-        )
-        if passed and len(work.state.freezes) <= sum(isinstance(e, Frozen) for e in old):
-            return "landed"
-        return "" if self._code else "proposed"
-
-    @property
-    def _code(self) -> list[str]:
-        plans = {path for work in self.plans for path in work.own_paths}
-        return [p for p in self.changed if p not in plans and not p.startswith(f"{HOME}/")]
-
-    def judge(self, emit: Emit, jobs: int = 1) -> BranchResult:
-        self._require_clean_checkout()
-        for work in self.to_run:
-            # Read now, so that no plan is judged by what another's checks left behind.
-            _ = work.contract, work.tree
-        reasons, gate = self._lost_events(), self._gate_at(self.tip)
-        if loosens(self._gate_at("HEAD"), self._gate_at(self.fork)):
-            reasons.append("This branch loosens the gate. That takes a person who can override CI.")
-        if not self.to_run:
-            declared = declared_at(self.repo, self.tip) | declared_at(self.repo, "HEAD")
-            if crossed := listed(filter(matcher(declared), self._code)):
-                reasons.append(f"Elevated, and changed without a plan: {crossed}.")
-        return BranchResult(
-            self.base, [self._judge(w, gate, emit, jobs) for w in self.plans], reasons
-        )
-
-    def _judge(self, work: Workspace, gate: Gate, emit: Emit, jobs: int) -> PlanResult:
-        damage = [f"{each.problem}." for each in work.damage]
-        if work not in self.to_run:
-            word = self._not_judged(work)
-            if word == "proposed" and self._should_be_frozen(work):
-                why = "It comes with code, and was never frozen; or its ledger is not committed."
-                return PlanResult(work.path, "blocked", [why, *damage])
-            return PlanResult(work.path, word, damage)
-        claimed = {key: runs[-1].result.outcome for key, runs in work.state.runs.items()}
-        results = run_here(work, "verify", work.checked, emit, jobs) if work.checked else None
-        reasons = (
-            [f"The checks changed {listed(results.rewrote)}."]
-            if results and results.rewrote
-            else []
-        )
-        for each in results.results if results else ():
-            if each.outcome != "pass":
-                was = "The ledger claims a pass, but it" if claimed.get(each.id) == "pass" else "It"
-                reasons.append(f"{each.id}: {was} re-runs as {each.outcome}: {each.line}")
-        verdict = judge(work, gate)
-        reasons += verdict.reasons
-        word = "blocked" if reasons and verdict.verdict == "pass" else verdict.verdict
-        return PlanResult(work.path, word, reasons, results.results if results else [])
-
-    def _should_be_frozen(self, work: Workspace) -> bool:
-        """An unfrozen plan is new or claims a pass, and no frozen one answers for the code."""
-        if work.state.frozen or self.to_run or not self._code:
-            return False
-        is_new = not texts_at(self.repo, self.fork, [work.path])
-        return any(is_new or (each.claim and each.claim.status == "pass") for each in work.checked)
-
-    def _require_clean_checkout(self) -> None:
-        committed = tree_without(self.repo, "HEAD", ())
-        edits = changes_between(self.repo, committed, hash_working_tree(self.repo))
-        if edits := [
-            each
-            for each in edits
-            if each.status != "D" or not (self.repo.root / each.path).exists()
-        ]:
-            raise BadInput(
-                f"ci judges what is committed, and {listed(each.path for each in edits)} is not. "
-                "Commit it, or ignore it in .gitignore."
-            )
-
-    def _lost_events(self) -> list[str]:
-        """A ledger only grows. After a rename its events are in another."""
-        plans = list(filter(None, map(plan_of, self.changed)))
-        kept = {key for plan in plans for key in events_at(self.repo, "HEAD", plan)}
-        lost = {plan: events_at(self.repo, self.fork, plan).keys() - kept for plan in plans}
-        return [
-            f"The ledger of {plan} lacks {counted(len(keys), 'event')} that {self.base} has."
-            for plan, keys in lost.items()
-            if keys
-        ]
-
-    def _gate_at(self, commit: str) -> Gate:
-        settings = canonical(texts_at(self.repo, commit, [CONFIG]).get(CONFIG, ""))
-        configured = parse_yaml(settings, RepositoryConfig, CONFIG).gate
-        places = [posixpath.normpath(configured)] if configured else list(USUAL_PLACES)
-        texts = texts_at(self.repo, commit, places)
-        name = next((place for place in places if place in texts), "the default gate")
-        return parse_gate(texts.get(name, ""), name)
+def work_in_force(branch: Branch) -> list[PlannedWork]:
+    """All read before any check runs, so that none is held to what another's checks left."""
+    if not branch.in_force:
+        return []
+    config = replace(repository_config(branch.repo), target=branch.base)
+    return [
+        PlannedWork(ledger, config, read_plan(ledger), current_change(ledger, branch.base))
+        for ledger in branch.in_force
+    ]
 
 
-def _usual_base(repo: Repository) -> str:
-    """Never from the branch's own settings, which could name the branch itself."""
-    named = os.environ.get("GITHUB_BASE_REF") or os.environ.get(
-        "CI_MERGE_REQUEST_TARGET_BRANCH_NAME"
+def check_branch(
+    branch: Branch, works: list[PlannedWork], emit: Emit, jobs: int = 1, require_plan: bool = False
+) -> BranchResult:
+    """`works` is from `work_in_force`, and its commands have been approved."""
+    _require_clean_checkout(branch.repo)
+    gate = gate_at(branch.repo, branch.base_tip)
+    own = [*_lost_events(branch), *_loosened_gate(branch), *_elevated_without_plan(branch)]
+    by_plan = {work.plan.path: work for work in works}
+    plans = []
+    for ledger in branch.ledgers:
+        if ledger.plan in by_plan:
+            plans.append(_check_plan(by_plan[ledger.plan], gate, emit, jobs))
+        else:
+            plans.append(_pass_over(branch, ledger))
+    result = BranchResult(branch.base, plans, own)
+    if require_plan and not result.has_verdict:
+        message = "A frozen plan is required."
+        own.append(Blocker(BlockerKind.PLAN_REQUIRED, [], message, "Plan", "freeze a plan"))
+    return result
+
+
+def _check_plan(work: PlannedWork, gate: Gate, emit: Emit, jobs: int) -> PlanResult:
+    result = PlanResult(work.plan.path, "blocked", [])
+    if work.checked:
+        claimed = _recorded_as_passing(work.state, [criterion.id for criterion in work.checked])
+        ran = run_here(work, "verify", work.checked, emit, jobs)
+        result.criteria = ran.results
+        result.reruns = [_rerun_line(red, red.id in claimed) for red in ran.not_passing]
+        result.blockers = _void_run(ran)
+    verdict = find_verdict(work, gate)
+    result.blockers = in_order([*result.blockers, *verdict.blockers])
+    if verdict.verdict == "sealed" or not result.blockers:
+        result.verdict = verdict.verdict
+    return result
+
+
+def _recorded_as_passing(state: State, criteria: list[str]) -> set[str]:
+    runs = [state.checks.last_run_of(name) for name in criteria]
+    return {run.result.id for run in runs if run and run.result.passed}
+
+
+def _rerun_line(result: CheckResult, claimed: bool) -> str:
+    subject = "The ledger claims a pass, but it" if claimed else "It"
+    return f"{result.id}: {subject} re-runs as {result.outcome}: {result.line}"
+
+
+def _void_run(ran: Ran) -> list[Blocker]:
+    if not ran.rewrote:
+        return []
+    message = f"The checks changed {listed(ran.rewrote)}."
+    todo = "stop the checks from writing that, or ignore it in .gitignore"
+    return [Blocker(BlockerKind.VOID_RUN, ran.rewrote, message, "Assess", todo)]
+
+
+def _pass_over(branch: Branch, ledger: PlanLedger) -> PlanResult:
+    standing = branch.standings[ledger.plan]
+    damage = contract_blockers.damaged_ledger(ledger)
+    if standing is not Standing.PROPOSED or not _should_be_frozen(branch, ledger):
+        return PlanResult(ledger.plan, standing, damage)
+    not_frozen = Blocker(
+        BlockerKind.NOT_FROZEN,
+        [ledger.plan],
+        "It comes with code, and was never frozen; or its ledger is not committed.",
+        stage="Freeze",
+        todo="freeze the contract, and commit its ledger",
     )
-    if named:
-        return named
-    found = [refs[-1] for name in (None, "main", "master") if (refs := target_refs(repo, name))]
-    if not found:
-        raise BadInput("There is no main branch in this clone. Fetch it, and name it with --base.")
-    # A clone of a local repository takes the branch that was checked out there for the default.
-    return next((ref for ref in found if not repo.is_ancestor("HEAD", ref)), found[0])
+    return PlanResult(ledger.plan, "blocked", [not_frozen, *damage])
+
+
+def _should_be_frozen(branch: Branch, ledger: PlanLedger) -> bool:
+    """An unfrozen plan is new or claims a pass, and no frozen one answers for the code."""
+    if ledger.state.frozen or branch.in_force or not branch.code:
+        return False
+    checked = [criterion for criterion in read_plan(ledger).criteria if criterion.command]
+    if not texts_at(branch.repo, branch.fork, [ledger.plan]):
+        return bool(checked)
+    return any(criterion.claim and criterion.claim.status == "pass" for criterion in checked)
+
+
+def _require_clean_checkout(repo: Repository) -> None:
+    differences = changes_between(repo, tree_without(repo, "HEAD", ()), hash_working_tree(repo))
+    # A committed export is on disk, though the hash of the code leaves it out.
+    uncommitted = [
+        file.path
+        for file in differences
+        if file.status != "D" or not (repo.root / file.path).exists()
+    ]
+    if uncommitted:
+        raise BadInput(
+            f"ci judges what is committed, and these are not: {listed(uncommitted)}. "
+            "Commit them, or ignore them in .gitignore."
+        )
+
+
+def _lost_events(branch: Branch) -> list[Blocker]:
+    """A ledger only grows. After a rename its events are in another."""
+    repo, plans = branch.repo, branch.plans_with_changed_ledgers
+    kept = {key for plan in plans for key in events_at(repo, "HEAD", plan)}
+    blockers = []
+    for plan in plans:
+        lost = events_at(repo, branch.fork, plan).keys() - kept
+        if lost:
+            events = counted(len(lost), "event")
+            message = f"The ledger of {plan} lacks {events} that {branch.base} has."
+            todo = f"restore the ledger from {branch.base}"
+            blockers.append(Blocker(BlockerKind.LOST_EVENTS, [plan], message, "Freeze", todo))
+    return blockers
+
+
+def _loosened_gate(branch: Branch) -> list[Blocker]:
+    ours = gate_at(branch.repo, "HEAD")
+    if not loosens(ours, gate_at(branch.repo, branch.fork)):
+        return []
+    message = "This branch loosens the gate. That takes a person who can override CI."
+    todo = "restore the gate, or override CI"
+    return [Blocker(BlockerKind.GATE_LOOSENED, [ours.name], message, "Gate", todo)]
+
+
+def _elevated_without_plan(branch: Branch) -> list[Blocker]:
+    if branch.in_force:
+        return []
+    declared = declared_at(branch.repo, branch.base_tip) | declared_at(branch.repo, "HEAD")
+    paths = list(filter(matcher(declared), branch.code))
+    if not paths:
+        return []
+    message = f"Elevated, and changed without a plan: {listed(paths)}."
+    todo = "make that change under a frozen plan"
+    return [Blocker(BlockerKind.ELEVATED_WITHOUT_PLAN, paths, message, "Plan", todo)]

@@ -14,7 +14,7 @@ from workbench.git.working_tree import is_stored_export
 from workbench.rules.elevated import declared_at, matcher, may_declare
 from workbench.store.config import repository_config
 from workbench.store.events import AnyEvent, Moved, Patch, Revealed
-from workbench.store.ledger import Ledger, events_at, plan_of, recorded_plans
+from workbench.store.ledger import PlanLedger, events_at, plan_of, recorded_plans
 
 LONGEST_SERIES = 100
 """The most commits in which one signed change may land."""
@@ -121,7 +121,7 @@ def _crossings(
 def _receipts(repo: Repository, history: list[_Landing]) -> list[_Receipt]:
     """From today's ledgers, and from each that landed, even if it was tidied away since."""
     ledgers: dict[str, list[AnyEvent]] = {
-        p: list(Ledger(repo, p).events) for p in recorded_plans(repo)
+        p: list(PlanLedger(repo, p).events) for p in recorded_plans(repo)
     }
     latest = {
         path: each.commit for each in history for path, (_, after) in each.blobs.items() if after

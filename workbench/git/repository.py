@@ -86,8 +86,16 @@ class Repository:
     def commit_of(self, ref: str) -> str | None:
         return self.try_git("rev-parse", "--verify", "-q", "--end-of-options", f"{ref}^{{commit}}")
 
+    def commits_among(self, refs: list[str]) -> list[str]:
+        """Those of the refs that name a commit, found with one call to git."""
+        refs = [ref for ref in refs if "\n" not in ref]
+        asked = os.fsencode("".join(f"{ref}^{{commit}}\n" for ref in refs))
+        types = self.git("cat-file", "--batch-check=%(objecttype)", stdin=asked).split("\n")
+        return [ref for ref, found in zip(refs, types, strict=False) if found == "commit"]
+
     def require_commit(self, ref: str) -> str:
-        if commit := self.commit_of(ref):
+        commit = self.commit_of(ref)
+        if commit:
             return commit
         raise BadInput(f"{ref} is not a commit here. Give a branch, a tag or a commit hash.")
 
@@ -118,6 +126,9 @@ class Repository:
         """Tracked files, and untracked ones that are not ignored."""
         listing = run_git(self.root, "ls-files", "-zco", "--exclude-standard", "--", *pathspecs)
         return sorted(set(split_paths(listing)))
+
+    def tracked_files(self) -> set[str]:
+        return set(split_paths(run_git(self.root, "ls-files", "-z")))
 
     def relative(self, path: Path) -> str:
         try:

@@ -5,8 +5,6 @@ from collections.abc import Callable
 from pathlib import Path
 
 from workbench.contract.drift import find_drift
-from workbench.contract.plans import plan_at_hand
-from workbench.contract.workspace import Workspace
 from workbench.errors import BadInput
 from workbench.files import read_text
 from workbench.git.repository import HOME, Repository
@@ -17,9 +15,13 @@ from workbench.patterns import glob_expressions
 from workbench.plan.read import parse_plan
 from workbench.store.config import CONFIG, repository_config, user_config, user_folder
 from workbench.store.gate_file import USUAL_PLACES
+from workbench.store.ledger import PlanLedger
 from workbench.text import listed
+from workbench.work.active_plan import plan_at_hand
+from workbench.work.current_change import current_base
+from workbench.work.model import PlannedWork
 
-_UNREADABLE = 10**9
+_UNREADABLE = "it could no longer be read"
 
 
 def sources(repo: Repository) -> list[str]:
@@ -34,55 +36,72 @@ def sources(repo: Repository) -> list[str]:
 
 def make_brief(repo: Repository) -> Brief:
     """A setting that cannot be read costs only the guards that rest on it."""
-    gates, settings, own, troubles, work = [*USUAL_PLACES], [], [], [], None
+    gates = list(USUAL_PLACES)
+    settings = []
+    troubles = []
+    ledger = None
     try:
         config = repository_config(repo)
-        gates += [posixpath.normpath(config.gate)] if config.gate else []
+        if config.gate:
+            gates.append(posixpath.normpath(config.gate))
         settings += config.guards
-        work = plan_at_hand(repo)
+        ledger = plan_at_hand(repo)
     except BadInput as error:
-        troubles.append(str(error))
+        troubles.append(error)
     try:
         settings += user_config().guards
     except BadInput as error:
-        troubles.append(str(error))
+        troubles.append(error)
+    guards = []
     for setting in settings:
         try:
-            own.append(compile_guard(setting))
+            guards.append(compile_guard(setting))
         except BadInput as error:
-            troubles.append(str(error))
+            troubles.append(error)
     trouble = f"some guards are off. {troubles[0]}" if troubles else ""
-    brief = Brief(str(repo.root), gates, own, trouble=trouble)
-    if work is None or work.state.frozen is None:
+    brief = Brief(str(repo.root), gates, guards, trouble=trouble)
+    if ledger is None or ledger.state.frozen is None:
         return brief
-    contract = work.state.frozen.contract
+    contract = ledger.state.frozen.contract
     return brief._replace(
-        plan=work.path,
-        protected=[*contract.files, *work.state.pinned],
+        plan=ledger.plan,
+        protected=list(ledger.state.locked_files),
         allow=glob_expressions(contract.allow),
         also_allowed=glob_expressions(contract.protect),
     )
 
 
 def is_harmless(brief: Brief, path: str, removing: bool) -> bool:
+    """Whether the diff stays clear of the path: git ignores it, or a new file is being removed."""
     repo = Repository(Path(brief.root))
     if removing:
-        return not repo.try_git("ls-tree", Workspace(repo, brief.plan).base, "--", path)
+        base = current_base(PlanLedger(repo, brief.plan), repository_config(repo).target)
+        return not repo.try_git("ls-tree", base, "--", path)
     return repo.try_git("check-ignore", "--", path) is not None
 
 
 def alters_contract(brief: Brief, rewrite: Callable[[str], str]) -> str:
-    """An edit may undo drift, but not add any."""
-    work = Workspace(Repository(Path(brief.root)), brief.plan)
-    path = work.repo.root / work.path
-    source, drifts = read_text(path, work.path) if path.exists() else "", []
-    for text in (source, rewrite(source)):
-        trial = Workspace(work.repo, work.path)
-        try:
-            trial.plan = parse_plan(text, work.path)
-            drifts.append((find_drift(trial), len(trial.plan.problems)))
-        except BadInput:
-            drifts.append(([], _UNREADABLE))
-    (before, faults_before), (after, faults_after) = drifts
-    new = [str(drift) for drift in after if drift not in before]
-    return listed(new) or "it could no longer be read" * (faults_after > faults_before)
+    """What an edit does to the frozen contract, if anything. It may undo drift, but add none."""
+    ledger = PlanLedger(Repository(Path(brief.root)), brief.plan)
+    source = read_text(ledger.repo.root / ledger.plan, ledger.plan) if ledger.plan_exists else ""
+    before = _with_text(ledger, source)
+    after = _with_text(ledger, rewrite(source))
+    if after is None:
+        return _UNREADABLE if before else ""
+    known = find_drift(before) if before else []
+    new = [str(drift) for drift in find_drift(after) if drift not in known]
+    if new:
+        return listed(new)
+    if before and len(after.plan.problems) > len(before.plan.problems):
+        return _UNREADABLE
+    return ""
+
+
+def _with_text(ledger: PlanLedger, text: str) -> PlannedWork | None:
+    """None if the plan, so written, could not be read."""
+    try:
+        work = PlannedWork(ledger, repository_config(ledger.repo), parse_plan(text, ledger.plan))
+        glob_expressions(work.plan.protect)
+    except BadInput:
+        return None
+    return work

@@ -57,8 +57,10 @@ def _answer(name: str, payload: Json, wait: float | None, in_repository: bool) -
         return _specific(EVENTS[name][0], additionalContext=text) if text else {}
     if payload.get("stop_hook_active"):
         return {}
-    owed, is_new = reminders.unfinished(payload["cwd"], str(payload.get("session_id") or ""))
-    return {} if not owed else {"decision": "block", "reason": owed} if is_new else _aside(owed)
+    owed = reminders.unfinished(payload["cwd"], str(payload.get("session_id") or ""))
+    if owed is None:
+        return {}
+    return {"decision": "block", "reason": owed.message} if owed.is_news else _aside(owed.message)
 
 
 def _specific(event: str, **fields: object) -> Json:

@@ -9,7 +9,6 @@ from typing import Literal
 
 from msgspec import Struct
 
-from workbench.contract.plans import recorded
 from workbench.errors import WorkbenchError
 from workbench.git.repository import Repository, repository_here, run_git
 from workbench.git.trees import Disk
@@ -23,6 +22,7 @@ from workbench.rules.lessons import load_lessons
 from workbench.rules.policies import load_policies
 from workbench.store.config import repository_config, user_config
 from workbench.store.gate_file import find_gate
+from workbench.store.ledger import plan_ledgers
 from workbench.text import counted
 
 OLDEST_GIT = (2, 38)
@@ -78,9 +78,9 @@ def _reviewers() -> _Found:
 
 def _repository(repo: Repository) -> _Found:
     gate = find_gate(repo, repository_config(repo))
-    plans = recorded(repo)
+    plans = plan_ledgers(repo)
     yield "ok", f"{counted(len(plans), 'ledger')}; {'its own' if gate else 'the default'} gate"
-    for damage in (each for work in plans for each in work.damage):
+    for damage in (each for ledger in plans for each in ledger.damage):
         yield "fault", f"{damage.problem}. Restore it from git, or run `workbench accept`."
     if repo.try_git("check-ignore", "--no-index", ".workbench/ledger/plan.md.jsonl"):
         yield "note", "Git ignores the ledgers, so CI cannot read them."

@@ -7,12 +7,13 @@ from msgspec import Struct
 
 from workbench.authoring import handoff
 from workbench.authoring.scaffold import slug
-from workbench.contract.workspace import Workspace
 from workbench.files import read_text, write_atomically
 from workbench.git.repository import Repository
 from workbench.hooks.panes import open_beside
 from workbench.review.drafts import recover_drafts
 from workbench.review.feedback import feedback, feedback_items
+from workbench.store.ledger import PlanLedger
+from workbench.work.model import open_planned
 
 _POLL_SECONDS = 0.1
 _SECONDS_TO_OPEN = 20
@@ -46,8 +47,8 @@ def propose(cwd: str, name: str, text: str, origin: str, seconds: float) -> Outc
                 "tmux, Zellij, kitty or WezTerm, or keep `workbench` open in another terminal.",
             )
         answer, expired = _wait(repo, path, seconds)
-    work = Workspace(Repository(repo.root), answer.plan if answer else path)
-    recover_drafts(work)
+    work = open_planned(PlanLedger(Repository(repo.root), answer.plan if answer else path))
+    recover_drafts(work.ledger)
     notes = feedback(work) if feedback_items(work) else ""
     if answer is None and not expired:
         return Outcome(None, f"closed without an answer. Any notes are kept: workbench {path}")

@@ -4,12 +4,13 @@ import os
 import sys
 from pathlib import Path
 
-from workbench.contract.plans import plan_at_hand
-from workbench.gate.verdict import has_receipt
+from workbench.gate.receipt import has_receipt
 from workbench.git.repository import Repository
 from workbench.guards.builtin import LONGEST_PARSED
 from workbench.guards.commands import commands_in, without_documents
 from workbench.hooks.checkout import Checkout, note_fired
+from workbench.store.ledger import PlanLedger
+from workbench.work.active_plan import plan_at_hand
 
 
 def after_command(line: str, cwd: str) -> str:
@@ -31,12 +32,20 @@ def before_push() -> str:
 
 
 def _without_receipt(repo: Repository, refs: list[str]) -> str:
-    work = plan_at_hand(repo)
-    if work is None or work.state.frozen is None:
+    ledger = plan_at_hand(repo)
+    if ledger is None or ledger.state.frozen is None:
         return ""
-    start = work.state.freezes[0].base
-    for commit in filter(None, map(repo.commit_of, filter(None, refs))):
-        ours = repo.is_ancestor(commit, "HEAD") and not (start and repo.is_ancestor(commit, start))
-        if ours and not has_receipt(work, commit):
-            return f"{commit[:8]} has no receipt: {work.path} has not passed its gate on that code."
+    for ref in refs:
+        commit = repo.commit_of(ref) if ref else None
+        if commit and _holds_the_work(ledger, commit) and not has_receipt(ledger, commit):
+            why = f"{ledger.plan} has not passed its gate on that code"
+            return f"{commit[:8]} has no receipt: {why}."
     return ""
+
+
+def _holds_the_work(ledger: PlanLedger, commit: str) -> bool:
+    """It is on this branch, and later than the freeze."""
+    repo, start = ledger.repo, ledger.state.first_base
+    if not repo.is_ancestor(commit, "HEAD"):
+        return False
+    return start is None or not repo.is_ancestor(commit, start)

@@ -7,7 +7,6 @@ from msgspec.structs import replace
 from workbench.contract.drift import find_drift
 from workbench.contract.run import commands_of
 from workbench.contract.strays import outside_allow
-from workbench.contract.workspace import Workspace
 from workbench.contract.worktree import check_commit
 from workbench.domain.criteria import CheckResult
 from workbench.errors import BadInput, Refused
@@ -26,17 +25,18 @@ from workbench.review.blindfold import Blindfold
 from workbench.review.snapshot import Snapshot
 from workbench.store.config import user_config
 from workbench.text import digest, file_hash, listed
+from workbench.work.model import PlannedWork
+from workbench.work.terms import require_readable
 
 _CONTEXT_LINES = 10
 
 
-def commands_to_approve(work: Workspace) -> list[str]:
+def commands_to_approve(work: PlannedWork) -> list[str]:
     return commands_of(work.checked, work.config.setup if work.checked else None)
 
 
-def require_steady_contract(work: Workspace) -> None:
-    if work.plan.problems:
-        work.require_contract()
+def require_steady_contract(work: PlannedWork) -> None:
+    require_readable(work.plan)
     if drifts := find_drift(work):
         raise Refused(f"The contract drifted: {listed(map(str, drifts))}. Undo that, or refreeze.")
 
@@ -48,7 +48,7 @@ def is_stale(repo: Repository, contest: Contest) -> bool:
 
 
 def enter_commits(
-    work: Workspace,
+    work: PlannedWork,
     store: JudgeStore,
     sides: Sequence[Side],
     kind: TaskKind | None = None,
@@ -61,15 +61,16 @@ def enter_commits(
     a, b = (replace(side, commit=repo.require_commit(side.ref)) for side in sides)
     if a.commit == b.commit:
         raise BadInput(f"{a.ref} and {b.ref} are the same commit. Name two that differ.")
-    terms = [plan_version(work.plan), work.contract_as_run, *sorted([a.commit, b.commit])]
+    terms = [plan_version(work.plan), work.contract.hash_as_run, *sorted([a.commit, b.commit])]
     if (key := digest(" ".join(terms))[:16]) in store.contests and key in store.pairs:
         return store.contests[key]
     base = repo.try_git("merge-base", a.commit, b.commit) or repo.empty_tree
     old, *new = (
-        Tree(repo, tree_without(repo, name, work.own_paths)) for name in (base, a.commit, b.commit)
+        Tree(repo, tree_without(repo, name, work.ledger.plan_paths))
+        for name in (base, a.commit, b.commit)
     )
     blindfold = Blindfold(work, [Tree(repo, name) for name in (base, a.commit, b.commit)])
-    before = Snapshot(old, blindfold, {work.path: work.plan.source})
+    before = Snapshot(old, blindfold, {work.plan.path: work.plan.source})
     changed = [[each.path for each in changes_between(repo, old.name, t.name)] for t in new]
     diffs = [
         "".join(
@@ -86,8 +87,8 @@ def enter_commits(
     ]
     if max(map(len, diffs)) > (most := user_config().part_size):
         raise BadInput(f"A side's diff is over {most:,} characters. Raise part_size to judge it.")
-    if (task := before.shown(work.path)) is None:
-        raise BadInput(f"{work.path} looks like a gate or an exported report. Name the plan.")
+    if (task := before.shown(work.plan.path)) is None:
+        raise BadInput(f"{work.plan.path} looks like a gate or an exported report. Name the plan.")
     names = [name for side in (a, b) for name in names_behind(repo, base, side.commit)]
     names += [a.ref, b.ref, a.strategy, b.strategy, *secrets]
     subject = [task, *(before.shown(path) or "" for path in {*changed[0], *changed[1]})]
@@ -97,14 +98,14 @@ def enter_commits(
         breaches = _breaches(work, tree, paths)
         side.failures = [f"{r.id} {r.outcome}" for r in results if r.outcome != "pass"] + breaches
         texts.append(hide(f"{blindfold.filter_text(_record(results, breaches))}\n{diff}"))
-    name = f"{work.path} {a.commit[:8]} {b.commit[:8]}"
+    name = f"{work.plan.path} {a.commit[:8]} {b.commit[:8]}"
     store.add_pairs([Pair(key, name, hide(task), *texts)])
-    contest = Contest(key, kind or kind_of(work), a, b, work.path)
+    contest = Contest(key, kind or kind_of(work), a, b, work.plan.path)
     store.record(Results(contests=[contest]))
     return contest
 
 
-def _breaches(work: Workspace, tree: Tree, changed: list[str]) -> list[str]:
+def _breaches(work: PlannedWork, tree: Tree, changed: list[str]) -> list[str]:
     protected = work.protected_files
     rewritten = [
         f"rewrote the protected {path}"

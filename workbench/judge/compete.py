@@ -12,7 +12,6 @@ from msgspec import Struct
 
 from workbench.contract.check import CheckEnv
 from workbench.contract.run import commands_of, require_approval
-from workbench.contract.workspace import Workspace
 from workbench.contract.worktree import lay_over, run_setup
 from workbench.errors import Refused
 from workbench.git.file_changes import changes_between
@@ -27,6 +26,7 @@ from workbench.store.config import Strategy
 from workbench.store.gate_file import find_gate
 from workbench.store.secrets import redact
 from workbench.text import file_hash, listed, shorten
+from workbench.work.model import PlannedWork
 
 _COMMITTER = {name: value for name, value in FIXED_IDENTITY.items() if not name.endswith("_DATE")}
 
@@ -38,11 +38,11 @@ class Entrant(Struct):
     error: str = ""
 
 
-def commands_to_approve(work: Workspace) -> list[str]:
+def commands_to_approve(work: PlannedWork) -> list[str]:
     return commands_of(work.checked, work.config.setup)
 
 
-def run_strategies(work: Workspace, strategies: dict[str, Strategy], emit: Emit) -> list[Entrant]:
+def run_strategies(work: PlannedWork, strategies: dict[str, Strategy], emit: Emit) -> list[Entrant]:
     """Whatever happens, the worktrees and their branches stay."""
     _require_fair_start(work)
     name = os.urandom(3).hex()
@@ -63,20 +63,20 @@ def run_strategies(work: Workspace, strategies: dict[str, Strategy], emit: Emit)
     return entrants
 
 
-def _require_fair_start(work: Workspace) -> None:
+def _require_fair_start(work: PlannedWork) -> None:
     if work.state.frozen is None:
-        raise Refused(f"{work.path} is not frozen. Falsify and freeze it first.")
+        raise Refused(f"{work.plan.path} is not frozen. Falsify and freeze it first.")
     require_steady_contract(work)
     require_approval(work, commands_to_approve(work))
-    committed = tree_without(work.repo, work.repo.require_commit("HEAD"), work.own_paths)
-    changed = (each.path for each in changes_between(work.repo, committed, work.tree))
+    committed = tree_without(work.repo, work.repo.require_commit("HEAD"), work.ledger.plan_paths)
+    changed = (each.path for each in changes_between(work.repo, committed, work.change.tree))
     gate = find_gate(work.repo, work.config)
     loose = [p for p in changed if p not in work.protected_files and work.repo.root / p != gate]
     if loose:
         raise Refused(f"Strategies start from HEAD, without {listed(loose)}. Commit or stash that.")
 
 
-def _prepare(work: Workspace, entrant: Entrant) -> None:
+def _prepare(work: PlannedWork, entrant: Entrant) -> None:
     root = Path(entrant.worktree)
     work.repo.git("worktree", "add", "--quiet", "-b", entrant.branch, str(root), "HEAD")
     inner = Repository(root)
@@ -93,18 +93,18 @@ def _prepare(work: Workspace, entrant: Entrant) -> None:
     inner.git("update-index", "--skip-worktree", "-z", "--stdin", stdin=join_paths(hidden))
     for path in hidden:
         (root / path).unlink(missing_ok=True)
-    for path in (work.path, *work.protected_files):
+    for path in (work.plan.path, *work.protected_files):
         lay_over(work.repo.root / path, root / path, root)
 
 
-def _run(work: Workspace, entrant: Entrant, strategy: Strategy, stop: Event, emit: Emit) -> None:
+def _run(work: PlannedWork, entrant: Entrant, strategy: Strategy, stop: Event, emit: Emit) -> None:
     root = Path(entrant.worktree)
-    run_setup(work, CheckEnv(root, work.config.timeout, emit, stop))
+    run_setup(work.config.setup, CheckEnv(root, work.config.timeout, emit, stop))
     inner = Repository(root)
     prepared = set(inner.git("ls-files", "-zo", "--exclude-standard").split("\0")[:-1])
     emit(ReviewerProgress(entrant.strategy, "working", "implementing"))
-    prompt = f"{strategy.prompt}\n\nImplement the plan in {work.path}.".strip()
-    given = {"PROMPT": prompt, "MODEL": strategy.model, "PLAN": work.path}
+    prompt = f"{strategy.prompt}\n\nImplement the plan in {work.plan.path}.".strip()
+    given = {"PROMPT": prompt, "MODEL": strategy.model, "PLAN": work.plan.path}
     with tempfile.TemporaryFile() as stdin:
         stdin.write(f"{prompt}\n\n{work.plan.source}".encode())
         stdin.seek(0)
@@ -123,7 +123,7 @@ def _run(work: Workspace, entrant: Entrant, strategy: Strategy, stop: Event, emi
     )
 
 
-def _commit(work: Workspace, inner: Repository, prepared: set[str]) -> None:
+def _commit(work: PlannedWork, inner: Repository, prepared: set[str]) -> None:
     """Leave out what was laid over or set up: it would collide with the person's own copy."""
     tests = work.protected_files
     untouched = {
@@ -132,7 +132,7 @@ def _commit(work: Workspace, inner: Repository, prepared: set[str]) -> None:
         if (inner.root / path).is_file()
         and file_hash((inner.root / path).read_bytes()) == tests[path]
     }
-    ours = sorted({work.path, HOME, *(prepared - set(tests)), *untouched})
+    ours = sorted({work.plan.path, HOME, *(prepared - set(tests)), *untouched})
     inner.git("add", "--all")
     inner.git(
         *("--literal-pathspecs", "reset", "--quiet", str(work.repo.head)),

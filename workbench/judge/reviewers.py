@@ -2,9 +2,9 @@
 
 from msgspec import Struct
 
-from workbench.contract.plans import recorded
 from workbench.git.repository import Repository
 from workbench.judge.agreement import Interval, wilson
+from workbench.store.ledger import plan_ledgers
 
 
 class Standing(Struct):
@@ -23,8 +23,8 @@ class Standings(Struct):
 
 def reviewer_standings(repo: Repository | None) -> Standings:
     standings = Standings()
-    for work in recorded(repo) if repo else ():
-        for tracked in work.state.findings.values():
+    for ledger in plan_ledgers(repo) if repo else ():
+        for tracked in ledger.state.findings.values():
             word = tracked.triage.status if tracked.triage else ""
             models = dict.fromkeys(source.model for source in tracked.finding.sources)
             for standing in (

@@ -7,13 +7,19 @@ import msgspec
 from msgspec import Struct
 
 from workbench.contract.assess import assess
-from workbench.contract.sign_off import decision_state
-from workbench.contract.workspace import Workspace
-from workbench.gate.verdict import Verdict, outdated, reveal
+from workbench.contract.criterion_verdict import Assessed
+from workbench.contract.sign_off import describe_choice
+from workbench.domain.blockers import Blocker, in_order
+from workbench.gate.receipt import reveal
+from workbench.gate.verdict import Verdict
 from workbench.plan.auto_choices import auto_decided
-from workbench.review.tracking import Listed, findings_and_notes
+from workbench.review.blockers import why_outdated
+from workbench.review.listing import Listed, findings_and_notes
+from workbench.store.review_history import Round
 from workbench.store.secrets import redact
+from workbench.store.state import State
 from workbench.text import listed, printable
+from workbench.work.model import PlannedWork
 
 
 class Row(Struct):
@@ -26,96 +32,123 @@ class Row(Struct):
     seconds: float
 
 
+class Choice(Struct):
+    text: str
+    answer: str
+
+
 class Dossier(Struct):
     title: str
     plan: str
     version: str
     rows: list[Row]
-    objections: list[str]
-    """Why the contract does not hold, if it does not."""
+    blockers: list[Blocker]
+    """Every report shows every one."""
     changes: list[str]
     """Each change to the terms, with its reason."""
     findings: list[Listed]
-    decisions: list[tuple[str, str]]
+    choices: list[Choice]
     gate: Verdict
     provenance: dict[str, str]
 
     @property
     def summary(self) -> str:
         verified = sum(row.verdict == "verified" for row in self.rows)
-        meaning = (
-            "The review is not complete." if self.gate.verdict == "sealed" else self.gate.meaning
-        )
-        return f"{verified} of {len(self.rows)} criteria verified. {meaning}"
+        return f"{verified} of {len(self.rows)} criteria verified. {self.gate.meaning}"
 
 
-def compile_dossier(work: Workspace) -> Dossier:
-    found = assess(work)
+def compile_dossier(work: PlannedWork) -> Dossier:
+    assessment = assess(work)
+    verdict = reveal(work, assessment)
+    # Before a freeze the gate speaks only of the plan, and a report must not look like a pass.
+    of_contract = [blocker for blocker in assessment.blockers if blocker not in verdict.blockers]
     dossier = Dossier(
         title=work.plan.title,
-        plan=work.path,
+        plan=work.plan.path,
         version=version("review-workbench"),
-        rows=[
-            Row(
-                c.id,
-                c.text,
-                c.command or "",
-                c.line,
-                row.verdict,
-                row.why,
-                row.run.result.seconds if row.run else 0,
-            )
-            for row in found.rows
-            for c in [row.criterion]
+        rows=[_row(assessed) for assessed in assessment.rows],
+        blockers=in_order([*verdict.blockers, *of_contract]),
+        changes=_changes(work.state),
+        findings=findings_and_notes(work.ledger),
+        choices=[
+            Choice(choice.text, describe_choice(work.state, choice.id))
+            for choice in auto_decided(work.plan)
         ],
-        objections=found.objections,
-        changes=_changes(work),
-        findings=findings_and_notes(work),
-        decisions=[(each.text, decision_state(work, each.id)) for each in auto_decided(work.plan)],
-        gate=reveal(work),
+        gate=verdict,
         provenance=_provenance(work),
     )
     return msgspec.convert(_cleaned(msgspec.to_builtins(dossier)), Dossier)
 
 
+def _row(assessed: Assessed) -> Row:
+    criterion = assessed.criterion
+    return Row(
+        id=criterion.id,
+        text=criterion.text,
+        command=criterion.command or "",
+        line=criterion.line,
+        verdict=assessed.verdict,
+        why=assessed.why,
+        seconds=assessed.run.result.seconds if assessed.run else 0,
+    )
+
+
 def _cleaned(value: Any) -> Any:
     if isinstance(value, dict):
-        return {key: _cleaned(each) for key, each in value.items()}
+        return {key: _cleaned(inner) for key, inner in value.items()}
     if isinstance(value, list | tuple):
-        return list(map(_cleaned, value))
-    return printable(redact(value)) if isinstance(value, str) else value
+        return [_cleaned(inner) for inner in value]
+    if isinstance(value, str):
+        return printable(redact(value))
+    return value
 
 
-def _changes(work: Workspace) -> list[str]:
-    refreezes = [
-        f"Refrozen as {each.hash[:6]}: {each.reason}"
-        + f" ({listed(each.loosened, 20)})" * bool(each.loosened)
-        for each in work.state.freezes
-        if each.reason
-    ]
-    return refreezes + [f"Accepted by {each.by}: {each.reason}" for each in work.state.acceptances]
+def _changes(state: State) -> list[str]:
+    changes = []
+    for frozen in state.refreezes:
+        line = f"Refrozen as {frozen.hash[:6]}: {frozen.reason}"
+        if frozen.loosened:
+            line += f" ({listed(frozen.loosened, 20)})"
+        changes.append(line)
+    changes += [f"Accepted by {accepted.by}: {accepted.reason}" for accepted in state.acceptances]
+    return changes
 
 
-def _provenance(work: Workspace) -> dict[str, str]:
-    state, facts = work.state, {"Plan": work.path, "Drafted by": work.plan.drafter}
-    if frozen := state.frozen:
-        facts["Contract"] = frozen.hash[:12] + ", falsified after the fact" * frozen.retroactive
-        facts["Never seen red"] = listed(frozen.never_red, 20)
-        facts["Base"] = work.base[:12]
-    facts["Code (git tree)"] = work.tree[:12]
-    if done := state.latest_round:
-        reviewers = listed(dict.fromkeys(seat.reviewer for seat in done.opened.seats))
-        caveat = outdated(work, done) if done.completed else "incomplete"
-        facts["Review"] = (
-            f"round {done.number}, {'+'.join(done.opened.packs)} lenses, by {reviewers}"
-        )
-        facts["Review"] += " (no model)" * (not done.models) + f"; {caveat}" * bool(caveat)
-        facts["Conventions sent"] = listed((k for k, sent in done.opened.rules.items() if sent), 20)
-        facts["Conventions cut"] = listed(done.opened.left_out, 20)
-        facts["Hidden from reviewers"] = listed(done.opened.withheld, 20)
-    if dollars := sum(each.usage.dollars for each in state.rounds.values()):
-        facts["Cost of all rounds"] = f"${dollars:.2f}"
-    facts["Signed"] = listed((f"{each.id} by {each.by}" for each in state.signatures.values()), 20)
-    if last := work.ledger.tip.key:
-        facts["Ledger"] = f"{state.events:,} events, ending in {last[:12]}"
+def _provenance(work: PlannedWork) -> dict[str, str]:
+    """Facts that are empty are left out."""
+    state = work.state
+    facts = {"Plan": work.plan.path, "Drafted by": work.plan.drafter}
+    if state.frozen:
+        facts["Contract"] = state.frozen.hash[:12]
+        if state.frozen.retroactive:
+            facts["Contract"] += ", falsified after the fact"
+        facts["Never seen red"] = listed(state.frozen.never_red, 20)
+        facts["Base"] = work.change.base[:12]
+    facts["Code (git tree)"] = work.change.tree[:12]
+    if state.latest_round:
+        facts |= _review_facts(work, state.latest_round)
+    if state.dollars_spent:
+        facts["Cost of all rounds"] = f"${state.dollars_spent:.2f}"
+    signatures = [f"{signed.id} by {signed.by}" for signed in state.signatures.values()]
+    facts["Signed"] = listed(signatures, 20)
+    if work.ledger.tip.key:
+        facts["Ledger"] = f"{state.events:,} events, ending in {work.ledger.tip.key[:12]}"
     return {name: value for name, value in facts.items() if value}
+
+
+def _review_facts(work: PlannedWork, latest: Round) -> dict[str, str]:
+    opened = latest.opened
+    review = (
+        f"round {latest.number}, {'+'.join(opened.packs)} lenses, by {listed(latest.reviewers)}"
+    )
+    if not latest.models:
+        review += " (no model)"
+    caveat = why_outdated(work, latest) if latest.completed else "incomplete"
+    if caveat:
+        review += f"; {caveat}"
+    return {
+        "Review": review,
+        "Conventions sent": listed((name for name, sent in opened.rules.items() if sent), 20),
+        "Conventions cut": listed(opened.left_out, 20),
+        "Hidden from reviewers": listed(opened.withheld, 20),
+    }

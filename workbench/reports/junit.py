@@ -1,33 +1,47 @@
 """JUnit XML: a test for each criterion, and one for the gate. Nothing is ever `skipped`."""
 
 import re
+from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from workbench.domain.blockers import reasons
 from workbench.exports import TEXT_MARKER
-from workbench.reports.dossier import Dossier
+from workbench.reports.dossier import Dossier, Row
+
+_NOT_XML = re.compile("[\ufffe\uffff]")
+
+
+class _Case(NamedTuple):
+    name: str
+    seconds: float
+    failure: str | None
 
 
 def render(dossier: Dossier) -> str:
-    gate = dossier.gate
-    cases = [
-        (
-            f"{row.id} {row.text}",
-            row.seconds,
-            f"{row.verdict}: {row.why}" * (row.verdict != "verified"),
-        )
-        for row in dossier.rows
-    ]
-    unmet = " ".join(gate.reasons) or "Only the plan was reviewed." * (gate.scope == "plan")
-    cases.append(("The gate passes", 0, unmet and f"{gate.verdict}: {unmet}"))
-    counts = {"tests": str(len(cases)), "failures": str(sum(bool(case[2]) for case in cases))}
+    cases = [*map(_criterion_case, dossier.rows), _gate_case(dossier)]
+    failures = [case for case in cases if case.failure]
+    counts = {"tests": str(len(cases)), "failures": str(len(failures))}
     root = Element("testsuites", counts)
     suite = SubElement(root, "testsuite", counts, name=dossier.plan, errors="0", skipped="0")
-    for name, seconds, failure in cases:
-        case = SubElement(
-            suite, "testcase", name=name, classname=dossier.plan, time=f"{seconds:.3f}"
-        )
-        if failure:
-            SubElement(case, "failure", message=failure).text = failure
+    for case in cases:
+        time = f"{case.seconds:.3f}"
+        element = SubElement(suite, "testcase", name=case.name, classname=dossier.plan, time=time)
+        if case.failure:
+            SubElement(element, "failure", message=case.failure).text = case.failure
     indent(root)
     # The marker has to come first, so there is no declaration; XML is UTF-8 without one.
-    return f"{TEXT_MARKER}\n" + re.sub("[\ufffe\uffff]", "\ufffd", tostring(root, "unicode"))
+    return f"{TEXT_MARKER}\n" + _NOT_XML.sub("\ufffd", tostring(root, "unicode"))
+
+
+def _criterion_case(row: Row) -> _Case:
+    failure = None if row.verdict == "verified" else f"{row.verdict}: {row.why}"
+    return _Case(f"{row.id} {row.text}", row.seconds, failure)
+
+
+def _gate_case(dossier: Dossier) -> _Case:
+    gate = dossier.gate
+    unmet = reasons(dossier.blockers)
+    if gate.verdict == "pass" and gate.scope == "plan":
+        unmet.insert(0, "Only the plan was reviewed.")
+    failure = f"{gate.verdict}: {' '.join(unmet)}" if unmet else None
+    return _Case("The gate passes", 0, failure)

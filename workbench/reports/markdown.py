@@ -2,56 +2,82 @@
 
 import re
 
+from workbench.domain.blockers import Actor, Blocker
 from workbench.exports import TEXT_MARKER
+from workbench.gate.conditions import Condition
+from workbench.markdown import as_code
 from workbench.marks import MARKS
-from workbench.reports.dossier import Dossier
+from workbench.reports.dossier import Dossier, Row
+from workbench.review.listing import Listed
 from workbench.text import squeeze
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~&$#]|^[-+]|(?<=^\d)[.)]")
+_MENTION_OR_LINK = re.compile(r"@(?=\w)|(?<=\\)#(?=\d)|:(?=//)")
+
+
+def render(dossier: Dossier) -> str:
+    gate = dossier.gate
+    choices = [f"- {_text(choice.text)} ({_text(choice.answer)})" for choice in dossier.choices]
+    facts = [f"- {name}: {_text(value)}" for name, value in dossier.provenance.items()]
+    sections = {
+        "Blockers": [_blocker(blocker) for blocker in dossier.blockers],
+        "Contract": _table(dossier.rows),
+        "Changes to the terms": [f"- {_text(change)}" for change in dossier.changes],
+        "Findings and notes": [_finding(listed) for listed in dossier.findings],
+        "Auto-decided": choices,
+        "Gate": [_condition(condition) for condition in gate.conditions],
+        "Provenance": facts,
+    }
+    blocks = [
+        f"{TEXT_MARKER}\n## {_text(dossier.title)}",
+        f"**Gate: {gate.verdict}** ({gate.scope}). {dossier.summary}",
+    ]
+    for title, lines in sections.items():
+        if lines:
+            blocks += [f"### {title}", "\n".join(lines)]
+    return "\n\n".join(blocks)
+
+
+def _blocker(blocker: Blocker) -> str:
+    line = f"- {_text(blocker.message)}"
+    if blocker.command:
+        line += f" → {_code(blocker.command)}"
+    if blocker.actor is Actor.PERSON:
+        line += " (needs a person)"
+    return line
+
+
+def _table(rows: list[Row]) -> list[str]:
+    if not rows:
+        return []
+    lines = ["| ID | Criterion | Check | Verdict | Evidence |", "|---|---|---|---|---|"]
+    for row in rows:
+        symbol, _ = MARKS[row.verdict]
+        check = _code(row.command).replace("|", r"\|")
+        cells = [_text(row.id), _text(row.text), check, f"{symbol} {row.verdict}", _text(row.why)]
+        lines.append(f"| {' | '.join(cells)} |")
+    return lines
+
+
+def _finding(listed: Listed) -> str:
+    finding = listed.finding
+    status = f"{finding.status} after the reveal" if listed.after_reveal else finding.status
+    line = f"- **{finding.severity}** · {status} · {_text(finding.place)}: {_text(finding.claim)}"
+    if finding.reason:
+        line += f" Why: {_text(finding.reason)}"
+    return line
+
+
+def _condition(condition: Condition) -> str:
+    symbol = "✓" if condition.is_met else "✗"
+    return f"- {symbol} {_text(condition.name)}"
 
 
 def _text(text: str) -> str:
     """Only text: no markup, no link, and nobody is mentioned."""
     escaped = _MARKUP.sub(r"\\\g<0>", squeeze(text))
-    return re.sub(r"@(?=\w)|(?<=\\)#(?=\d)|:(?=//)", r"\g<0>&#8203;", escaped)
+    return _MENTION_OR_LINK.sub(r"\g<0>&#8203;", escaped)
 
 
 def _code(text: str) -> str:
-    ticks = "`" * (max(map(len, re.findall("`*", text))) + 1)
-    pad = " " * ("`" in text)
-    return text and f"{ticks}{pad}{squeeze(text)}{pad}{ticks}".replace("|", r"\|")
-
-
-def _section(title: str, lines: list[str]) -> list[str]:
-    return [f"### {title}", "\n".join(lines)] if lines else []
-
-
-def render(dossier: Dossier) -> str:
-    gate = dossier.gate
-    contract = ["| ID | Criterion | Check | Verdict | Evidence |", "|---|---|---|---|---|"] + [
-        f"| {_text(row.id)} | {_text(row.text)} | {_code(row.command)} "
-        f"| {MARKS[row.verdict][0]} {row.verdict} | {_text(row.why)} |"
-        for row in dossier.rows
-    ]
-    findings = [
-        f"- **{f.severity}** · {f.status}{' after the reveal' * each.after_reveal} · "
-        f"{_text(f.place)}: {_text(f.claim)}" + f" Why: {_text(f.reason)}" * bool(f.reason)
-        for each in dossier.findings
-        for f in [each.finding]
-    ]
-    rules = [
-        f"- {'✗' if rule.reasons else '✓'} {_text('. '.join([rule.name, *rule.reasons]))}"
-        for rule in gate.rules
-    ]
-    blocks = [
-        f"{TEXT_MARKER}\n## {_text(dossier.title)}",
-        f"**Gate: {gate.verdict}** ({gate.scope}). {dossier.summary}",
-        *_section("Contract", contract if dossier.rows else []),
-        *(f"> {_text(each)}" for each in dossier.objections),
-        *_section("Changes to the terms", [f"- {_text(each)}" for each in dossier.changes]),
-        *_section("Findings and notes", findings),
-        *_section("Auto-decided", [f"- {_text(a)} ({_text(b)})" for a, b in dossier.decisions]),
-        *_section("Gate", rules),
-        *_section("Provenance", [f"- {k}: {_text(v)}" for k, v in dossier.provenance.items()]),
-    ]
-    return "\n\n".join(blocks)
+    return as_code(squeeze(text)) if text else ""

@@ -1,53 +1,27 @@
-"""SARIF 2.1.0, for code scanning: the findings, and the criteria that are not verified."""
+"""SARIF 2.1.0, for code scanning: the blockers, the unverified criteria and the findings."""
 
 import json
 import re
 from urllib.parse import quote
 
+from workbench.domain.blockers import Blocker
 from workbench.domain.findings import Finding
 from workbench.exports import JSON_MARKER
-from workbench.reports.dossier import Dossier
+from workbench.reports.dossier import Dossier, Row
+from workbench.text import digest
 
+_SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
 _LEVELS = {"critical": "error", "major": "warning", "minor": "note"}
 _Json = dict[str, object]
 
 
-def _result(rule: str, level: str, text: str, path: str, line: int, key: str) -> _Json:
-    # In a message, brackets make a link and braces a placeholder.
-    plain = re.sub(r"[{}]", r"\g<0>\g<0>", re.sub(r"[\[\]]", r"\\\g<0>", text))
-    place = {"artifactLocation": {"uri": quote(path)}, "region": {"startLine": max(line, 1)}}
-    return {
-        "ruleId": rule,
-        "level": level,
-        "message": {"text": plain},
-        "locations": [{"physicalLocation": place}],
-        "partialFingerprints": {"workbench/v1": key},
-    }
-
-
-def _of_finding(finding: Finding, plan: str) -> _Json:
-    text = finding.claim + f" Fix: {finding.fix}" * bool(finding.fix)
-    rule, level = finding.rule or finding.lens or "review", _LEVELS[finding.severity]
-    result = _result(rule, level, text, finding.path or plan, finding.line, finding.id)
-    if finding.status == "dismissed":
-        result["suppressions"] = [{"kind": "external", "justification": finding.reason}]
-    return result
-
-
 def render(dossier: Dossier) -> str:
     plan, gate = dossier.plan, dossier.gate
-    results = [
-        _result(
-            "contract", "error", f"{r.id} is {r.verdict}: {r.why}", plan, r.line, f"{plan} {r.id}"
-        )
-        for r in dossier.rows
-        if r.verdict != "verified"
-    ]
-    results += [
-        _of_finding(each.finding, plan)
-        for each in dossier.findings
-        if each.finding.status in ("open", "confirmed", "dismissed")
-    ]
+    results = [_of_criterion(row, plan) for row in dossier.rows if row.verdict != "verified"]
+    for listed in dossier.findings:
+        if listed.finding.counts or listed.finding.status == "dismissed":
+            results.append(_of_finding(listed.finding, plan))
+    results += [_of_blocker(blocker, plan) for blocker in dossier.blockers]
     rules = [{"id": name} for name in dict.fromkeys(result["ruleId"] for result in results)]
     run = {
         "tool": {"driver": {"name": "workbench", "version": dossier.version, "rules": rules}},
@@ -56,6 +30,48 @@ def render(dossier: Dossier) -> str:
         "results": results,
         "properties": {"verdict": gate.verdict, "scope": gate.scope},
     }
-    schema = "https://json.schemastore.org/sarif-2.1.0.json"
-    log = {"properties": {JSON_MARKER: 1}, "$schema": schema, "version": "2.1.0", "runs": [run]}
+    log = {"properties": {JSON_MARKER: 1}, "$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}
     return json.dumps(log, indent=1)
+
+
+def _of_blocker(blocker: Blocker, plan: str) -> _Json:
+    key = f"{plan} {blocker.kind} {digest(blocker.message)[:8]}"
+    result = _result(f"blocker/{blocker.kind}", "error", blocker.reason, plan, 1, key)
+    result["properties"] = {
+        "kind": blocker.kind,
+        "subjects": blocker.subjects,
+        "actor": blocker.actor,
+        "command": blocker.command,
+    }
+    return result
+
+
+def _of_criterion(row: Row, plan: str) -> _Json:
+    text = f"{row.id} is {row.verdict}: {row.why}"
+    return _result("contract", "error", text, plan, row.line, f"{plan} {row.id}")
+
+
+def _of_finding(finding: Finding, plan: str) -> _Json:
+    text = f"{finding.claim} Fix: {finding.fix}" if finding.fix else finding.claim
+    rule = finding.rule or finding.lens or "review"
+    level = _LEVELS[finding.severity]
+    result = _result(rule, level, text, finding.path or plan, finding.line, finding.id)
+    if finding.status == "dismissed":
+        result["suppressions"] = [{"kind": "external", "justification": finding.reason}]
+    return result
+
+
+def _result(rule: str, level: str, text: str, path: str, line: int, key: str) -> _Json:
+    place = {"artifactLocation": {"uri": quote(path)}, "region": {"startLine": max(line, 1)}}
+    return {
+        "ruleId": rule,
+        "level": level,
+        "message": {"text": _escaped(text)},
+        "locations": [{"physicalLocation": place}],
+        "partialFingerprints": {"workbench/v1": key},
+    }
+
+
+def _escaped(text: str) -> str:
+    """In a message, brackets would make a link and braces a placeholder."""
+    return re.sub(r"[\[\]]", r"\\\g<0>", text).replace("{", "{{").replace("}", "}}")

@@ -4,7 +4,6 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from workbench.contract.workspace import Workspace
 from workbench.errors import BadInput
 from workbench.exports import is_export
 from workbench.files import parse_yaml
@@ -15,6 +14,7 @@ from workbench.store.config import CONFIG, RepositoryConfig
 from workbench.store.gate_file import GATE_NAME, USUAL_PLACES
 from workbench.store.secrets import redact
 from workbench.text import canonical, digest, squeeze
+from workbench.work.model import Work
 
 _CREDENTIAL_FILE = re.compile(
     r"(?:^|/)(?:\.env(?:rc)?(?:[.-](?!example$|sample$|template$|dist$)[^/]*)?|[^/]+\.env"
@@ -30,7 +30,7 @@ _SHORTEST_TELLING_LINE = 12
 
 
 class Blindfold:
-    def __init__(self, work: Workspace, versions: list[Files]) -> None:
+    def __init__(self, work: Work, versions: list[Files]) -> None:
         """`versions` are the other trees in which the gate may stand, as it once was."""
         sources = [Disk(work.repo), *versions]
         gates = {*USUAL_PLACES, *filter(None, map(_configured_gate, sources))}
@@ -43,12 +43,12 @@ class Blindfold:
         names = "|".join(re.escape(posixpath.basename(name)) for name in sorted(gates))
         self._names_gate = re.compile(rf"(?<![a-z0-9_-])(?:{names})(?![a-z0-9])", re.I)
         self._gate_paths = gates
-        self._gate_hashes = set(work.state.gates_ever)
+        self._state = work.state
         self._gate_lines = {line for text in texts for line in _worded_lines(canonical(text))}
-        claims = (each.claim.evidence for each in work.plan.criteria if each.claim)
+        claims = (each.claim.evidence for each in work.criteria if each.claim)
         self._evidence = [claim for claim in claims if len(claim) >= _SHORTEST_TELLING_LINE]
         self._telling = [line for line in self._gate_lines if len(line) >= _SHORTEST_TELLING_LINE]
-        self._plans = work.own_paths
+        self._plans = work.ledger.plan_paths
 
     def hides_path(self, path: str) -> bool:
         folders = path.split("/")
@@ -94,7 +94,7 @@ class Blindfold:
             return True
         if len(text) > 200_000:
             return False
-        if digest(text.replace("\r\n", "\n")) in self._gate_hashes and text.strip():
+        if self._state.was_ever_the_gate(digest(text.replace("\r\n", "\n"))) and text.strip():
             return True
         lines = _worded_lines(canonical(text)) if self._gate_lines else []
         copied = sum(line in self._gate_lines for line in lines)

@@ -8,21 +8,20 @@ from pathlib import Path
 from msgspec import Struct
 
 from workbench.contract.elevation import Elevation
-from workbench.contract.workspace import Workspace
 from workbench.errors import BadInput, Refused
 from workbench.git.diff import FileDiff, diff_views
-from workbench.git.file_changes import changes_between
 from workbench.git.trees import Disk, Files, Tree
-from workbench.git.working_tree import tree_without
 from workbench.models.protocol import Image
 from workbench.review.blindfold import Blindfold
-from workbench.review.lenses import Lens, Pack, Tier, combined_lenses, load_packs
+from workbench.review.lenses import Lens, Pack, Subject, Tier, combined_lenses, load_packs
 from workbench.review.snapshot import Snapshot
 from workbench.rules.languages import language_of
 from workbench.rules.lessons import Lessons, load_lessons
 from workbench.rules.policies import Policies, from_lessons, load_policies
 from workbench.rules.selection import Chosen, select
 from workbench.text import listed
+from workbench.work.model import Work
+from workbench.work.selection import select as select_criteria
 
 _IMAGE_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp")
 _LARGEST_IMAGE = 3_750_000  # 5 MB once encoded, which is the API's limit.
@@ -40,19 +39,24 @@ class Options(Struct, kw_only=True):
 
 
 class Bundle:
-    def __init__(self, work: Workspace, options: Options) -> None:
+    def __init__(self, work: Work, options: Options) -> None:
         self.work, self.options = work, options
         repo = work.repo
-        self.base = repo.require_commit(options.base) if options.base else work.base
-        self.frozen_base = Tree(repo, work.base)
-        old = Tree(repo, tree_without(repo, self.base, work.own_paths))
-        new = Tree(repo, work.tree)
-        head = [Tree(repo, repo.head)] if repo.head and repo.head != work.base else []
-        self.blindfold = Blindfold(work, [self.frozen_base, old, *head])
+        self.change = work.change
+        if options.base:
+            self.change = work.change.since(repo.require_commit(options.base))
+        self.base = self.change.base
+        self.frozen_base = Tree(repo, work.change.base)
+        old = Tree(repo, self.change.base_tree)
+        versions: list[Files] = [self.frozen_base, old]
+        if repo.head and repo.head != work.change.base:
+            versions.append(Tree(repo, repo.head))
+        self.blindfold = Blindfold(work, versions)
+        plan_file = {work.plan.path: work.plan.source} if work.plan else {}
         self.old = Snapshot(old, self.blindfold)
-        self.new = Snapshot(new, self.blindfold, {work.path: work.plan.source})
-        self.changed = [change.path for change in changes_between(repo, old.name, new.name)]
-        self.criteria = work.select(slice_name=options.slice_name)
+        self.new = Snapshot(Tree(repo, self.change.tree), self.blindfold, plan_file)
+        self.changed = self.change.paths
+        self.criteria = select_criteria(work, slice_name=options.slice_name)
         self.packs, self._packs_are_new = self._choose_packs()
         self.lenses: list[Lens] = combined_lenses(self.packs)
         self.images = self._load_images()
@@ -64,9 +68,18 @@ class Bundle:
             )
 
     @property
+    def slice(self) -> str:
+        """The slice under review as the plan names it, however it was typed; or nothing."""
+        return self.criteria[0].slice if self.options.slice_name else ""
+
+    @property
+    def _subject(self) -> Subject:
+        return "plan" if self.work.state.scope == "plan" else "code"
+
+    @property
     def house_files(self) -> Files:
         """Where rules come from: a change cannot rewrite those that it is judged by."""
-        if self.work.state.frozen:
+        if self._subject == "code":
             return self.frozen_base
         return Tree(self.work.repo, self.base) if self.options.base else Disk(self.work.repo)
 
@@ -93,7 +106,7 @@ class Bundle:
 
     @cached_property
     def elevated(self) -> list[str]:
-        return Elevation(self.work, self.base).touched if self.shows_diff else []
+        return Elevation(self.work, self.change).touched if self.shows_diff else []
 
     @property
     def shows_diff(self) -> bool:
@@ -114,27 +127,34 @@ class Bundle:
 
     @property
     def plan_text(self) -> str:
-        if (text := self.new.shown(self.work.path)) is None:
+        """Empty if there is no plan."""
+        plan = self.work.plan
+        if plan is None:
+            return ""
+        text = self.new.shown(plan.path)
+        if text is None:
             raise BadInput(
-                f"{self.work.path} looks like a gate or an exported report, which reviewers "
+                f"{plan.path} looks like a gate or an exported report, which reviewers "
                 "must not see. Review the plan itself."
             )
         return text
 
     @property
     def partial(self) -> str:
-        work = self.work
-        if not any(pack.looks_at == work.state.scope for pack in self.packs):
-            return f"it used no {work.state.scope} pack"
+        """Why this round will not count as a review of the whole, if it will not."""
+        if not any(pack.looks_at == self._subject for pack in self.packs):
+            return f"it used no {self._subject} pack"
         if self._packs_are_new:
             return "its lens pack is not part of the frozen base"
-        starts_later = self.base != work.base and not work.repo.is_ancestor(self.base, work.base)
-        return (
-            "its diff started after the frozen base" if work.state.frozen and starts_later else ""
-        )
+        own_base = self.work.change.base
+        if self._subject == "plan" or self.base == own_base:
+            return ""
+        if self.work.repo.is_ancestor(self.base, own_base):
+            return ""
+        return "its diff started after the frozen base"
 
     def _choose_packs(self) -> tuple[list[Pack], bool]:
-        names = self.options.packs or ["code" if self.options.base else self.work.state.scope]
+        names = self.options.packs or ["code" if self.options.base else self._subject]
         packs = load_packs(self.house_files)
         known = {*packs.usable, *packs.problems}
         # A pack written since the freeze may add to a review, but cannot stand in for one.
@@ -144,7 +164,7 @@ class Bundle:
             packs.problems |= {name: today.problems[name] for name in new if name in today.problems}
         chosen = packs.choose(names, self.changed)
         trusted = [pack for pack in chosen if pack.name in known and pack.looks_at == "code"]
-        return chosen, bool(new and not trusted and self.work.state.frozen)
+        return chosen, bool(new) and not trusted and self._subject == "code"
 
     def _load_images(self) -> list[Image]:
         needy = [pack.name for pack in self.packs if pack.requires_rendering]

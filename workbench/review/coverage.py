@@ -2,9 +2,9 @@
 
 from msgspec import Struct
 
-from workbench.contract.workspace import Workspace
-from workbench.git.file_changes import changes_between
-from workbench.store.state import Round
+from workbench.store.review_history import Round
+from workbench.work.model import Work
+from workbench.work.selection import select
 
 
 class Gaps(Struct):
@@ -12,20 +12,20 @@ class Gaps(Struct):
     files: list[str] = []
 
 
-def coverage_gaps(work: Workspace, done: Round) -> Gaps:
+def coverage_gaps(work: Work, done: Round) -> Gaps:
     served: dict[str, set[str]] = {}
     for report in done.reports.values():
         for path, names in report.coverage.items():
             served.setdefault(path, set()).update(names)
-    if not served or done.opened.tree != work.tree:
+    if work.plan is None or not served or done.opened.tree != work.change.tree:
         return Gaps()
     known = {criterion.id for criterion in work.criteria}
-    changed = [change.path for change in changes_between(work.repo, work.base_tree, work.tree)]
+    changed = work.change.paths
     met = {name for path in changed for name in served.get(path, ())}
     return Gaps(
         [
             c.id
-            for c in work.select(slice_name=done.opened.slice)
+            for c in select(work, slice_name=done.opened.slice)
             if c.kind == "change" and c.id not in met
         ],
         [p for p in changed if not known & served.get(p, set()) and p not in done.opened.withheld],

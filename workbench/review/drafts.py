@@ -8,10 +8,10 @@ from pathlib import Path
 
 import msgspec
 
-from workbench.contract.workspace import Workspace
 from workbench.files import write_atomically
 from workbench.git.repository import Repository
 from workbench.store.events import Noted
+from workbench.store.ledger import Ledger
 from workbench.store.locks import held, holders
 from workbench.text import digest
 
@@ -20,8 +20,8 @@ _CLAIMS = contextlib.ExitStack()
 atexit.register(_CLAIMS.close)
 
 
-def _folder(repo: Repository, plan: str) -> Path:
-    return repo.private / "drafts" / digest(plan)[:16]
+def _folder(repo: Repository, key: str) -> Path:
+    return repo.private / "drafts" / digest(key)[:16]
 
 
 @cache
@@ -29,24 +29,25 @@ def _claim_drafts(folder: Path) -> None:
     _CLAIMS.enter_context(held(folder / _OWNER, _OWNER))
 
 
-def keep_draft(repo: Repository, plan: str, note: Noted) -> None:
+def keep_draft(repo: Repository, key: str, note: Noted) -> None:
     _claim_drafts(repo.private / "typing")
-    write_atomically(_folder(repo, plan) / f"{note.id}.{_OWNER}", msgspec.json.encode(note))
+    write_atomically(_folder(repo, key) / f"{note.id}.{_OWNER}", msgspec.json.encode(note))
 
 
-def drop_draft(repo: Repository, plan: str, note: Noted) -> None:
-    (_folder(repo, plan) / f"{note.id}.{_OWNER}").unlink(missing_ok=True)
+def drop_draft(repo: Repository, key: str, note: Noted) -> None:
+    (_folder(repo, key) / f"{note.id}.{_OWNER}").unlink(missing_ok=True)
 
 
-def recover_drafts(work: Workspace) -> int:
+def recover_drafts(ledger: Ledger) -> int:
     recovered = 0
-    for path in (p for plan in work.own_paths for p in _folder(work.repo, plan).glob("N-*")):
+    keys = [ledger.key, *ledger.state.former_paths]
+    for path in (p for key in keys for p in _folder(ledger.repo, key).glob("N-*")):
         # Another reader may be recovering the same draft.
         with contextlib.suppress(FileNotFoundError):
-            if path.suffix[1:] not in holders(work.repo.private / "typing"):
+            if path.suffix[1:] not in holders(ledger.repo.private / "typing"):
                 note = msgspec.json.decode(path.read_bytes(), type=Noted)
                 if note.text.strip() or note.suggestion not in (None, note.quote):
-                    work.record(note)
+                    ledger.record(note)
                     recovered += 1
                 path.unlink()
     return recovered

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from workbench.domain.findings import Finding
+from workbench.domain.findings import WHOLE_FILE, Finding
 from workbench.review.bundle import Bundle
 from workbench.review.quotes import dense, locate
 from workbench.review.snapshot import clean_path
@@ -45,11 +45,12 @@ def substantiate(finding: Finding, bundle: Bundle) -> Finding:
 
 def _whole_file(bundle: Bundle, path: str) -> str:
     """Lines that the change removed are put right by a change anywhere in their file."""
-    return "file:" + digest(dense(bundle.new.shown(path) or ""))[:12]
+    return WHOLE_FILE + digest(dense(bundle.new.shown(path) or ""))[:12]
 
 
 def _places(bundle: Bundle, cited: str) -> Iterator[tuple[str, str, bool]]:
-    for path in dict.fromkeys([cited, *bundle.changed, bundle.work.path]):
+    plan = [bundle.work.plan.path] if bundle.work.plan else []
+    for path in dict.fromkeys([cited, *bundle.changed, *plan]):
         if (text := bundle.new.shown(path)) is not None:
             yield path, text, False
         if path in bundle.changed and (text := bundle.old.shown(path)) is not None:
@@ -68,7 +69,7 @@ def cited_code_changed(finding: Finding, bundle: Bundle) -> bool:
     if not finding.line:
         shown = {image.name: digest(image.content)[:12] for image in bundle.images}
         return shown.get(finding.path, finding.anchor) != finding.anchor
-    if finding.anchor.startswith("file:"):
+    if finding.cites_removed_lines:
         return finding.anchor != _whole_file(bundle, finding.path)
     # The same lines in another file were moved there, not mended.
     for path in dict.fromkeys([finding.path, *bundle.changed]):

@@ -2,31 +2,32 @@
 
 import re
 
-from workbench.contract.workspace import Workspace
 from workbench.domain.findings import Finding
 from workbench.plan.auto_choices import auto_decided
+from workbench.review.listing import current_findings
 from workbench.review.notes import Placed, place_notes
-from workbench.review.tracking import current_findings
 from workbench.store.secrets import redact
+from workbench.work.model import Work
 
 
-def feedback_items(work: Workspace) -> list[str]:
-    items = [_note(each) for each in place_notes(work) if each.note.status == "open"]
+def feedback_items(work: Work) -> list[str]:
+    items = [_note(each) for each in place_notes(work.ledger) if each.note.status == "open"]
     items += [
-        _finding(each.finding)
-        for each in current_findings(work.state)
-        if each.finding.status in ("open", "confirmed")
+        _finding(each.finding) for each in current_findings(work.state) if each.finding.counts
     ]
+    if work.plan is None:
+        return items
     for decision in auto_decided(work.plan):
-        if (decided := work.state.decisions.get(decision.id)) and decided.instead:
-            heading = f"## {work.path}:{decision.line} (decision)"
+        if (decided := work.state.choices.get(decision.id)) and decided.instead:
+            heading = f"## {work.plan.path}:{decision.line} (decision)"
             items.append(f"{heading}\n\n{fenced(decision.text)}\n\nInstead: {decided.instead}")
     return items
 
 
-def feedback(work: Workspace) -> str:
+def feedback(work: Work) -> str:
     items = feedback_items(work) or ["Nothing is open."]
-    return redact("\n\n".join([f"# Feedback on {work.path}", *items]))
+    subject = work.plan.path if work.plan else work.repo.branch
+    return redact("\n\n".join([f"# Feedback on {subject}", *items]))
 
 
 def fenced(text: str, language: str = "") -> str:

@@ -9,7 +9,6 @@ from msgspec import Struct, field
 from msgspec.structs import asdict, replace
 
 from workbench.bundled import bundled
-from workbench.contract.workspace import Workspace
 from workbench.domain.findings import Finding
 from workbench.errors import BadInput
 from workbench.files import parse_yaml, read_text
@@ -20,8 +19,10 @@ from workbench.review.bundle import Options
 from workbench.review.quotes import locate
 from workbench.review.round import OverBudget, review
 from workbench.store.config import user_config
-from workbench.store.state import Round
+from workbench.store.ledger import PlanLedger
+from workbench.store.review_history import Round
 from workbench.text import canonical, counted, listed
+from workbench.work.model import open_planned
 
 PLAN = "plan.md"
 
@@ -131,7 +132,7 @@ def _review_case(case: Case, options: Options) -> Round:
         commit = ("commit", "--quiet", "--no-gpg-sign", "--allow-empty", "--message", "before")
         run_git(root, *commit, env=FIXED_IDENTITY)
         _write(root, case.files)
-        return review(Workspace(Repository(root), PLAN), options)
+        return review(open_planned(PlanLedger(Repository(root), PLAN)), options)
 
 
 def _write(root: Path, files: dict[str, str]) -> None:

@@ -17,17 +17,6 @@ _OTHER_PLACE_FACTOR = 0.5
 _REPEATS_ITSELF = 0.4
 # Across rounds a match can carry a dismissal, so it takes more than it does within one.
 _RECURS_IN_PLACE, _RECURS_NEARBY = 0.1, 0.5
-_STATUS_ORDER = ("confirmed", "open", "unsubstantiated", "refuted", "dismissed", "fixed")
-
-
-def votes(finding: Finding) -> int:
-    return len({source.reviewer for source in finding.sources})
-
-
-def rank(finding: Finding) -> tuple[int, int, int]:
-    """Those that count come first; then by votes, and by severity."""
-    standing = max(_STATUS_ORDER.index(finding.status), 1)
-    return standing, -votes(finding), SEVERITIES.index(finding.severity)
 
 
 def merge_findings(findings: list[Finding]) -> list[Finding]:
@@ -39,7 +28,7 @@ def merge_findings(findings: list[Finding]) -> list[Finding]:
         for some in (others, doubtful)
         for group in _average_linkage(len(some), _affinities(some))
     ]
-    return sorted(merged, key=rank)
+    return sorted(merged, key=lambda finding: finding.rank)
 
 
 def match_earlier(found: list[Finding], earlier: list[Finding]) -> dict[int, int]:

@@ -7,14 +7,17 @@ from functools import cached_property
 from msgspec import Struct
 from msgspec.structs import replace
 
-from workbench.contract.workspace import Workspace
 from workbench.domain.findings import Finding, Source
 from workbench.errors import BadInput
-from workbench.git.trees import Disk, Tree
+from workbench.git.trees import Disk, Files, Tree
 from workbench.plan.blanking import blank_claims
+from workbench.store.config import repository_config
 from workbench.store.events import Answered, Noted
-from workbench.store.state import State
+from workbench.store.ledger import Ledger
 from workbench.text import canonical, squeeze
+from workbench.work.current_change import current_base
+from workbench.work.model import PlannedWork
+from workbench.work.plan_versions import store_plan
 
 
 class Placed(Struct):
@@ -28,10 +31,6 @@ def _context(lines: Sequence[str], start: int, stop: int) -> tuple[str, str]:
     return squeeze(" ".join(lines[max(start - 2, 0) : start])), squeeze(
         " ".join(lines[stop : stop + 2])
     )
-
-
-def open_notes(state: State) -> list[Noted]:
-    return [note for note in state.notes.values() if note.status == "open"]
 
 
 def as_finding(note: Noted) -> Finding:
@@ -48,15 +47,15 @@ def as_finding(note: Noted) -> Finding:
     )
 
 
-def find_note(work: Workspace, name: str) -> Noted:
-    if (note := work.state.notes.get("N-" + name.lower().removeprefix("n-"))) is None:
-        raise BadInput(f"{work.path} has no note {name}. `workbench findings` lists them.")
+def find_note(ledger: Ledger, name: str) -> Noted:
+    if (note := ledger.state.notes.get("N-" + name.lower().removeprefix("n-"))) is None:
+        raise BadInput(f"{ledger.subject} has no note {name}. `workbench findings` lists them.")
     return note
 
 
-def answer(work: Workspace, approved: bool) -> None:
+def answer(work: PlannedWork, approved: bool) -> None:
     """Approve the plan or ask for changes. The notes stay as they are."""
-    work.record(Answered(approved, work.store_plan(), work.repo.person))
+    work.ledger.record(Answered(approved, store_plan(work.repo, work.plan), work.repo.person))
 
 
 class Anchors:
@@ -112,14 +111,23 @@ def _starts(wanted: list[str], lines: list[str]) -> list[int]:
     return [index for index in firsts if lines[index : index + len(wanted)] == wanted]
 
 
-def place_notes(work: Workspace) -> list[Placed]:
+def place_notes(ledger: Ledger) -> list[Placed]:
+    """Every note that has not been deleted. One on a renamed plan moves with it."""
     anchors: dict[tuple[str, bool], Anchors] = {}
     placed = []
-    for note in (note for note in work.state.notes.values() if note.status != "deleted"):
-        path = work.path if note.path in work.own_paths else note.path
+    for note in ledger.state.notes.values():
+        if note.status == "deleted":
+            continue
+        is_on_plan = note.path in ledger.plan_paths
+        path = ledger.plan_paths[0] if is_on_plan else note.path
         if (path, note.removed) not in anchors:
-            files = Tree(work.repo, work.base) if note.removed else Disk(work.repo)
-            text = files.text(path) or ""
-            anchors[path, note.removed] = Anchors(path, text, path == work.path)
+            text = _files_under(note, ledger).text(path) or ""
+            anchors[path, note.removed] = Anchors(path, text, is_on_plan)
         placed.append(anchors[path, note.removed].place(replace(note, path=path)))
     return placed
+
+
+def _files_under(note: Noted, ledger: Ledger) -> Files:
+    if note.removed:
+        return Tree(ledger.repo, current_base(ledger, repository_config(ledger.repo).target))
+    return Disk(ledger.repo)

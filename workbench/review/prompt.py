@@ -71,6 +71,12 @@ def task_for(bundle: Bundle, seat: Seat, maps_files: bool) -> str:
     return bundle.blindfold.filter_text("\n".join(lines))
 
 
+def plan_section(bundle: Bundle) -> str:
+    if bundle.work.plan is None:
+        return "This change has no plan. Take what it sets out to do from the change itself."
+    return tagged("plan", bundle.plan_text, bundle.work.plan.path)
+
+
 def _context(bundle: Bundle) -> Iterator[str]:
     clean = bundle.blindfold.filter_text
     guidance = (text for p in bundle.packs for text in (p.evidence_gatherer, p.refutation_prompt))
@@ -85,10 +91,10 @@ def _context(bundle: Bundle) -> Iterator[str]:
     for each in conventions:
         text = f"For {each.policy.reach}:\n{each.text}"
         yield tagged("conventions", clean(text), clean(each.policy.name))
-    yield tagged("plan", bundle.plan_text, bundle.work.path)
+    yield plan_section(bundle)
     if unnamed := [each for each in bundle.criteria if each.id not in bundle.plan_text]:
         yield tagged("criterion-ids", "\n".join(f"{c.id}: line {c.line}" for c in unnamed))
-    if refreezes := [frozen for frozen in bundle.work.state.freezes if frozen.reason]:
+    if refreezes := bundle.work.state.refreezes:
         reasons = (" ".join([f"- {f.reason}", *(f"({x})" for x in f.loosened)]) for f in refreezes)
         yield "The criteria were changed after work began. Judge whether these reasons justify it."
         yield tagged("reasons", clean("\n".join(reasons)))

@@ -9,6 +9,7 @@ from workbench.models.protocol import Json, Request, Tool, misfit, schema_object
 from workbench.models.tagging import tagged
 from workbench.review.bundle import Bundle
 from workbench.review.evidence import substantiate
+from workbench.review.prompt import plan_section
 
 _SYSTEM = """\
 Someone claims to have found a defect. Try to show that they are wrong: read the code that they \
@@ -43,7 +44,7 @@ def refutation_request(bundle: Bundle, finding: Finding) -> Request:
     claim = f"{finding.claim}\n\nAt {finding.path}:{finding.line}:\n{finding.quote}"
     return Request(
         system=_SYSTEM,
-        shared=tagged("plan", bundle.plan_text, bundle.work.path),
+        shared=plan_section(bundle),
         task=tagged("claim", bundle.blindfold.filter_text(claim)),
         submit=_TOOL,
         objection=lambda submitted: misfit(submitted, _Answer),

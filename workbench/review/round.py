@@ -5,7 +5,6 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
-from workbench.contract.workspace import Workspace
 from workbench.domain.findings import Finding, Source
 from workbench.domain.rounds import Seat
 from workbench.errors import BadInput, Refused
@@ -20,6 +19,7 @@ from workbench.review.assignments import estimate, seat_reviewers
 from workbench.review.bundle import Bundle, Options
 from workbench.review.evidence import substantiate
 from workbench.review.lenses import Tier
+from workbench.review.loop import looks_too_clean, why_stopped
 from workbench.review.merge import merge_findings
 from workbench.review.refute import after_refutation, refutation_request
 from workbench.review.rules_reviewer import review_by_rules
@@ -29,8 +29,10 @@ from workbench.store import cache
 from workbench.store.config import user_config
 from workbench.store.events import Opened, Reported
 from workbench.store.gate_file import gate_hash
-from workbench.store.state import Round
+from workbench.store.review_history import Round
 from workbench.text import counted, digest, listed
+from workbench.work.model import Work
+from workbench.work.plan_versions import store_plan
 
 
 class OverBudget(BadInput):
@@ -40,10 +42,12 @@ class OverBudget(BadInput):
 class PreparedRound:
     """A round as it would be run. Making one sends nothing and records nothing."""
 
-    def __init__(self, work: Workspace, options: Options) -> None:
+    def __init__(self, work: Work, options: Options) -> None:
         self.work, self.options = work, options
         self.config = user_config()
-        drafters = {work.plan.drafter, *(frozen.drafter for frozen in work.state.freezes)}
+        drafters = {frozen.drafter for frozen in work.state.freezes}
+        if work.plan:
+            drafters.add(work.plan.drafter)
         models = choose_models(options.reviewers, self.config, drafters)
         self.models = {str(model): model for model in models if model.provider != RULES}
         self.bundle = Bundle(work, options)
@@ -87,11 +91,17 @@ class PreparedRound:
 
     @cached_property
     def inputs(self) -> str:
-        given = (self.prompts, self.seats, self.bundle.images, self.work.tree, self.bundle.partial)
-        return digest(ascii(given) + self.options.slice_name)
+        given = (
+            self.prompts,
+            self.seats,
+            self.bundle.images,
+            self.work.change.tree,
+            self.bundle.partial,
+        )
+        return digest(ascii(given) + self.bundle.slice)
 
 
-def review(work: Workspace, options: Options, emit: Emit = ignore) -> Round:
+def review(work: Work, options: Options, emit: Emit = ignore) -> Round:
     return run_round(PreparedRound(work, options), emit)
 
 
@@ -105,8 +115,8 @@ def run_round(plan: PreparedRound, emit: Emit = ignore) -> Round:
         found = runner.merged()
         if (tested := runner.refute(found) if plan.tier == "workflow" else found) is not None:
             work = plan.work
-            work.record(tracking.conclude(work.state, runner.opened, tested, plan.bundle))
-            if tracking.looks_too_clean(work.state):
+            work.ledger.record(tracking.conclude(work.state, runner.opened, tested, plan.bundle))
+            if looks_too_clean(work.state):
                 emit(
                     Notice("Three rounds running found nothing. Try another --reviewer or --tier.")
                 )
@@ -114,7 +124,7 @@ def run_round(plan: PreparedRound, emit: Emit = ignore) -> Round:
 
 
 def _require_permission(plan: PreparedRound) -> None:
-    if stop := tracking.reason_to_stop(plan.work.state, plan.options.slice_name):
+    if stop := why_stopped(plan.work.state, plan.bundle.slice):
         raise Refused(
             f"The loop is stopped: {stop}. A person should look at the findings, and then run "
             "`workbench continue` to allow more rounds."
@@ -149,30 +159,29 @@ def _announce(plan: PreparedRound, emit: Emit) -> None:
 
 def _open(plan: PreparedRound) -> Opened:
     work, bundle = plan.work, plan.bundle
-    contract = work.state.frozen.hash if work.state.frozen else ""
     opened = Opened(
         round=os.urandom(6).hex(),
         scope=work.state.scope,
         packs=[pack.name for pack in bundle.packs],
         tier=plan.tier,
         seats=plan.seats,
-        tree=work.tree,
+        tree=work.change.tree,
         base=bundle.base,
-        plan=plan_version(work.plan),
-        contract=contract,
+        plan=plan_version(work.plan) if work.plan else "",
+        contract=work.state.frozen_hash,
         gate=gate_hash(work.repo, work.config),
         inputs=plan.inputs,
-        slice=bundle.criteria[0].slice if plan.options.slice_name else "",
+        slice=bundle.slice,
         partial=bundle.partial,
         withheld=bundle.withheld,
-        text="" if work.state.frozen else work.store_plan(),
+        text=store_plan(work.repo, work.plan) if work.plan and not work.state.frozen else "",
         rules={each.policy.name: each.sent for each in bundle.conventions},
         left_out={c.policy.name: c.left_out for c in bundle.conventions if c.left_out},
     )
     latest = work.state.latest_round
     if latest and not latest.completed and replace(latest.opened, round=opened.round) == opened:
         return latest.opened
-    work.record(opened)
+    work.ledger.record(opened)
     return opened
 
 
@@ -264,7 +273,7 @@ class _Runner:
         ]
         key = f"{self.opened.round} {done.name}"
         cache.save(work.repo, "transcripts", key, done.session.transcript)
-        work.record(
+        work.ledger.record(
             Reported(
                 self.opened.round,
                 done.name,

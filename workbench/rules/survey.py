@@ -15,7 +15,7 @@ from workbench.patterns import glob_matcher
 from workbench.rules.lessons import Lesson, load_lessons
 from workbench.rules.policies import Policy, from_lessons, load_policies
 from workbench.rules.selection import instructions_in, select
-from workbench.store.ledger import Ledger, recorded_plans
+from workbench.store.ledger import plan_ledgers
 
 REVIEW_EVERY_DAYS = 90
 
@@ -65,10 +65,7 @@ def survey(repo: Repository, files: Files, paths: Mapping[str, str], plan: str =
         _of_pattern(each, paths) for each in lessons.usable if each.pattern.type == "syntactic"
     ]
     cited = [
-        t
-        for plan in recorded_plans(repo)
-        for t in Ledger(repo, plan).state.findings.values()
-        if t.finding.rule
+        t for ledger in plan_ledgers(repo) for t in ledger.state.findings.values() if t.finding.rule
     ]
     counts = Counter(each.finding.rule for each in cited)
     dismissed = Counter(each.finding.rule for each in cited if each.finding.status == "dismissed")

@@ -5,8 +5,8 @@ from collections import Counter
 
 from msgspec import Struct
 
-from workbench.contract.workspace import Workspace
 from workbench.store import events as ev
+from workbench.store.ledger import Ledger
 from workbench.text import counted, listed, shorten, squeeze
 
 
@@ -16,15 +16,29 @@ class Moment(Struct):
     text: str
 
 
-def timeline(work: Workspace) -> list[Moment]:
+def timeline(ledger: Ledger) -> list[Moment]:
     return [
         Moment(
             time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(entry.at // 10**6)),
-            getattr(entry.event, "step", type(entry.event).__name__.lower()),
+            _type_of(entry.event),
             _of_contract(entry.event) or _of_review(entry.event),
         )
-        for _, entry in work.ledger.chain
+        for _, entry in ledger.chain
     ]
+
+
+def _type_of(event: ev.AnyEvent) -> str:
+    return event.step if isinstance(event, ev.Ran) else type(event).__name__.lower()
+
+
+def _of_run(ran: ev.Ran) -> str:
+    counts = Counter(result.outcome for result in ran.results)
+    tally = ", ".join(f"{count} {outcome}" for outcome, count in counts.items())
+    if ran.at:
+        return f"{tally} retroactively at {ran.at[:8]}"
+    if ran.rewrote:
+        return f"{tally} on {ran.tree[:8]}; void, {listed(ran.rewrote)} changed"
+    return f"{tally} on {ran.tree[:8]}"
 
 
 def _because(reason: str) -> str:
@@ -34,10 +48,7 @@ def _because(reason: str) -> str:
 def _of_contract(event: ev.AnyEvent) -> str:
     match event:
         case ev.Ran():
-            tally = Counter(result.outcome for result in event.results)
-            place = f"retroactively at {event.at[:8]}" if event.at else f"on {event.tree[:8]}"
-            void = f"; void, {listed(event.rewrote)} changed" if event.rewrote else ""
-            return f"{', '.join(f'{n} {outcome}' for outcome, n in tally.items())} {place}{void}"
+            return _of_run(event)
         case ev.Guarded():
             return f"{listed(event.checks)} treated as guards"
         case ev.Frozen():
@@ -53,8 +64,10 @@ def _of_contract(event: ev.AnyEvent) -> str:
             return f"{event.decision} by {event.by}{_because(event.instead) or ': accepted'}"
         case ev.Moved():
             return f"{event.old} → {event.new}"
+        case ev.Reverted(undone=True):
+            return f"{listed(event.paths)} (undone)"
         case ev.Reverted():
-            return listed(event.paths) + (" (undone)" if event.undone else "")
+            return listed(event.paths)
     return ""
 
 
@@ -72,8 +85,10 @@ def _of_review(event: ev.AnyEvent) -> str:
             return f"{event.finding} {event.status} by {event.by}{late}{_because(event.reason)}"
         case ev.Noted():
             return f"{event.id} {event.status}, by {event.by}{_because(event.text)}"
+        case ev.Answered(approved=True):
+            return f"approved by {event.by}"
         case ev.Answered():
-            return f"{'approved' if event.approved else 'changes requested'} by {event.by}"
+            return f"changes requested by {event.by}"
         case ev.Continued():
             return f"by {event.by}"
         case ev.Revealed():

@@ -28,6 +28,10 @@ class Ran(Event):
     at: str | None = None
     """The commit, when the checks ran in a worktree of it."""
 
+    @property
+    def not_passing(self) -> list[CheckResult]:
+        return [result for result in self.results if not result.passed]
+
 
 class Guarded(Event):
     checks: dict[str, str]
@@ -183,7 +187,7 @@ class Patch(Record):
 
 
 class Revealed(Event):
-    """The gate was shown. With a `pass`, this is the receipt."""
+    """The gate was shown. A `pass` on a plan's code is the receipt."""
 
     verdict: Literal["pass", "blocked"]
     scope: Scope
@@ -195,6 +199,10 @@ class Revealed(Event):
     """Who signed for the elevated paths."""
     patches: list[Patch] = []
     """What they signed for, in the forms in which it may land."""
+
+    @property
+    def is_receipt(self) -> bool:
+        return self.verdict == "pass" and self.scope == "code"
 
 
 AnyEvent = (

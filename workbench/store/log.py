@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterator
 from hashlib import sha256
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -38,7 +38,15 @@ class Damage(Struct):
     problem: str
 
 
-Stamp = tuple[int, int, int] | None
+class FileStamp(NamedTuple):
+    """Changes whenever the file does."""
+
+    inode: int
+    size: int
+    changed_at: int
+
+
+Stamp = FileStamp | None
 
 
 class Tip(Struct):
@@ -169,8 +177,7 @@ class Log(LineReader[E]):
         """After an append, this is called while the lock is still held."""
 
     def _stamp(self) -> list[Stamp]:
-        found = (path.stat() if path.exists() else None for path in (self.journal, self.path))
-        return [info and (info.st_ino, info.st_size, info.st_ctime_ns) for info in found]
+        return [_stamp_of(self.journal), _stamp_of(self.path)]
 
     def _load(self) -> None:
         if (stamps := self._stamp()) == self._loaded:
@@ -221,6 +228,13 @@ class Log(LineReader[E]):
         with self._lock.open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
             yield
+
+
+def _stamp_of(path: Path) -> Stamp:
+    if not path.exists():
+        return None
+    info = path.stat()
+    return FileStamp(info.st_ino, info.st_size, info.st_ctime_ns)
 
 
 def _finish_last_line(descriptor: int, path: Path) -> None:

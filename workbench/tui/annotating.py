@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from workbench.contract.workspace import Workspace
 from workbench.domain.findings import Status
 from workbench.errors import Refused
 from workbench.files import write_atomically
@@ -20,6 +19,7 @@ from workbench.store.events import Noted
 from workbench.tui.composer import NoteComposer
 from workbench.tui.content.base import Place
 from workbench.tui.content.pins import Pin
+from workbench.work.model import PlannedWork
 
 if TYPE_CHECKING:
     from workbench.tui.plan_screen import PlanScreen
@@ -35,15 +35,15 @@ def write_note(screen: "PlanScreen", place: Place, text: str, suggest: bool = Fa
 
 def compose(screen: "PlanScreen", note: Noted, before: Noted | None = None) -> None:
     def written(final: Noted) -> None:
-        def save(work: Workspace) -> None:
-            work.record(final)
+        def save(work: PlannedWork) -> None:
+            work.ledger.record(final)
             drop_draft(work.repo, screen.path, final)
 
         if final == note or not (final.text or final.suggestion not in (None, final.quote)):
             drop_draft(screen.repo, screen.path, final)
         else:
             undone = before or replace(final, status="deleted")
-            screen.desk.do(save, "Note saved", lambda work: work.record(undone))
+            screen.desk.do(save, "Note saved", lambda work: work.ledger.record(undone))
 
     screen.shell.open_dialog(
         NoteComposer(note, partial(keep_draft, screen.repo, screen.path)), written
@@ -54,7 +54,9 @@ def resolve(screen: "PlanScreen", pin: Pin) -> None:
     if note := pin.note:
         after = replace(note, status="resolved" if note.status == "open" else "open")
         message = "Note resolved" if note.status == "open" else "Note reopened"
-        screen.desk.do(lambda work: work.record(after), message, lambda work: work.record(note))
+        screen.desk.do(
+            lambda work: work.ledger.record(after), message, lambda work: work.ledger.record(note)
+        )
     else:
         screen.shell.ask(
             "Why is this not a defect?", partial(give_status, screen, pin, "dismissed")
@@ -66,18 +68,18 @@ def give_status(screen: "PlanScreen", pin: Pin, status: Status, reason: str = ""
     if pin.note:
         raise Refused("That is your own note. It counts until you resolve it.")
     screen.desk.do(
-        lambda work: triage(work, old.id, status, reason),
+        lambda work: triage(work.ledger, old.id, status, reason),
         f"{old.id} {status}",
-        lambda work: triage(work, old.id, old.status, old.reason),
+        lambda work: triage(work.ledger, old.id, old.status, old.reason),
     )
 
 
 def edit_in_place(screen: "PlanScreen", first: int, old: list[str]) -> None:
-    def swap(before: list[str], after: list[str], work: Workspace) -> None:
+    def swap(before: list[str], after: list[str], work: PlannedWork) -> None:
         if work.plan.document.lines[first - 1 : first - 1 + len(before)] != before:
             raise Refused("Those lines changed meanwhile. Your text was: " + "\n".join(after))
         text = with_lines(work.plan, first, len(before), after)
-        write_atomically(work.repo.root / work.path, text.encode())
+        write_atomically(work.repo.root / work.plan.path, text.encode())
 
     def edited(text: str) -> None:
         if (new := text.split("\n")) != old:

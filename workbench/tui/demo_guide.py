@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from workbench.contract.workspace import Workspace
 from workbench.demo.story import EPILOGUE, PAIRS, STORY
 from workbench.review.bundle import Options
 from workbench.review.round import review
 from workbench.tui.drawing import ink
+from workbench.work.model import PlannedWork
 
 if TYPE_CHECKING:
     from workbench.tui.plan_screen import PlanScreen
@@ -38,7 +38,7 @@ class DemoGuide:
             return
         beat, self._busy = STORY[self.told], True
 
-        def prepare(work: Workspace) -> None:
+        def prepare(work: PlannedWork) -> None:
             if beat.edit:
                 beat.edit(work.repo.root)
 

@@ -8,13 +8,13 @@ from rich.text import Text
 from workbench.authoring import handoff
 from workbench.contract import falsify
 from workbench.contract.freeze import freeze
-from workbench.contract.workspace import Workspace
 from workbench.errors import Refused
 from workbench.review.feedback import feedback_items
 from workbench.review.notes import answer
 from workbench.text import counted
 from workbench.tui.dialogs import Confirm
 from workbench.tui.drawing import ink
+from workbench.work.model import PlannedWork
 
 if TYPE_CHECKING:
     from workbench.tui.plan_screen import PlanScreen
@@ -39,12 +39,14 @@ class Handover:
         return [ink(("An agent is waiting. ", "warn"), advice)] if self.awaited else []
 
     def request_changes(self) -> None:
-        def refuse(work: Workspace) -> None:
+        def refuse(work: PlannedWork) -> None:
             if not feedback_items(work):
                 raise Refused("Say what to change first: put a comment on a line, or on the plan.")
             answer(work, approved=False)
             if self.awaited:
-                handoff.give_answer(work.repo, work.path, handoff.Answer(False, work.path))
+                handoff.give_answer(
+                    work.repo, work.plan.path, handoff.Answer(False, work.plan.path)
+                )
 
         how = "the agent has your notes" if self.awaited else "copy your notes for the agent"
         self.screen.desk.do(refuse, f"Changes requested; {how}")
@@ -73,12 +75,12 @@ class Handover:
             self._release(and_freeze=False)
 
     def _release(self, and_freeze: bool) -> None:
-        def release(work: Workspace) -> str:
+        def release(work: PlannedWork) -> str:
             if and_freeze:
                 freeze(work)
             answer(work, approved=True)
             path = handoff.adopt(work)
-            handoff.give_answer(work.repo, work.path, handoff.Answer(True, path))
+            handoff.give_answer(work.repo, work.plan.path, handoff.Answer(True, path))
             return path
 
         self.screen.desk.read(release, self.screen.turn_to)

@@ -228,6 +228,7 @@ class PlanScreen(PaneScreen):
 
     def draw_footer(self) -> None:
         super().draw_footer()
+        stages: list[tuple[str, str, str]]
         stages = [(s.name, s.mark, str(s.tone)) for s in self.scene.stages] if self.scene else []
         running = self.desk.running if self.scene else ()
         stages = [(s[0], "◐", "warn") if s[0].lower() in running else s for s in stages]

@@ -8,19 +8,19 @@ from msgspec import Struct
 from msgspec.structs import replace
 from rich.text import Text
 
-from workbench.contract.workspace import Workspace
 from workbench.errors import WorkbenchError
 from workbench.git.trees import Disk
 from workbench.models.choose import RULES, reviewers_on_offer
 from workbench.review.bundle import Options
 from workbench.review.lenses import Tier, load_packs
+from workbench.review.loop import why_stopped
 from workbench.review.round import PreparedRound, review
-from workbench.review.tracking import reason_to_stop
 from workbench.review.triage import go_on
 from workbench.store.config import user_config
 from workbench.tui.content.base import ListSheet
 from workbench.tui.dialogs import Confirm, Reader
 from workbench.tui.drawing import fit, ink
+from workbench.work.model import PlannedWork
 
 if TYPE_CHECKING:
     from workbench.tui.plan_screen import PlanScreen
@@ -85,7 +85,7 @@ class _ReviewDialog(Reader):
     def _estimate(self) -> None:
         options = self._options
 
-        def prepare(work: Workspace) -> PreparedRound | WorkbenchError:
+        def prepare(work: PlannedWork) -> PreparedRound | WorkbenchError:
             try:
                 return PreparedRound(work, options)
             except WorkbenchError as error:
@@ -136,7 +136,7 @@ class _ReviewDialog(Reader):
             self._start_when_priced = True
 
 
-def _offer(work: Workspace, packs: Sequence[str]) -> _Offer:
+def _offer(work: PlannedWork, packs: Sequence[str]) -> _Offer:
     usable = load_packs(Disk(work.repo)).usable.values()
     default, others = reviewers_on_offer(user_config())
     slices = dict.fromkeys(each.slice for each in work.criteria if each.slice)
@@ -167,10 +167,10 @@ def choose_review(screen: "PlanScreen", packs: Sequence[str] = ()) -> None:
 
     def go_on_if(agreed: bool) -> None:
         if agreed:
-            screen.desk.do(go_on)
+            screen.desk.do(lambda work: go_on(work.ledger))
             choose()
 
-    if stop := screen.scene and reason_to_stop(screen.scene.work.state):
+    if stop := screen.scene and why_stopped(screen.scene.work.state):
         screen.shell.open_dialog(
             Confirm("Go on reviewing?", [f"The loop stopped: {stop}."]), go_on_if
         )

@@ -5,21 +5,22 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
-from workbench.contract.workspace import Workspace
 from workbench.errors import Refused, WorkbenchError
 from workbench.git.repository import Repository
 from workbench.store.approvals import approve, unapproved
+from workbench.store.ledger import PlanLedger
 from workbench.text import counted
 from workbench.tui.dialogs import Confirm
 from workbench.tui.running import Running
 from workbench.tui.view_model import Scene
 from workbench.tui.worker import Step, Worker
+from workbench.work.model import PlannedWork, open_planned
 
 if TYPE_CHECKING:
     from workbench.tui.plan_screen import PlanScreen
 
 T = TypeVar("T")
-Deed = Callable[[Workspace], object]
+Deed = Callable[[PlannedWork], object]
 _TICK_SECONDS = 0.1
 
 
@@ -61,8 +62,8 @@ class Desk:
     def _on_screen(self, callback: Callable[..., object], *arguments: object) -> None:
         self.screen.shell.from_thread(lambda: self.screen.is_attached and callback(*arguments))
 
-    def read(self, question: Callable[[Workspace], T], then: Callable[[T], object]) -> None:
-        self.later(lambda: question(Workspace(self._repo(), self.screen.path)), then)
+    def read(self, question: Callable[[PlannedWork], T], then: Callable[[T], object]) -> None:
+        self.later(lambda: question(open_planned(PlanLedger(self._repo(), self.screen.path))), then)
 
     def _repo(self) -> Repository:
         """A repository remembers its branch and HEAD, which may have moved."""
@@ -106,7 +107,7 @@ class Desk:
         self,
         stage: str,
         step: Step,
-        commands: Callable[[Workspace], list[str]] = lambda _: [],
+        commands: Callable[[PlannedWork], list[str]] = lambda _: [],
         then: Callable[[], object] | None = None,
     ) -> None:
         """Start a step, once the person has seen and approved any command that is new."""

@@ -4,34 +4,38 @@ from msgspec.structs import replace
 
 from workbench.contract.sign_off import awaiting_acceptance
 from workbench.contract.strays import stray_paths
-from workbench.contract.workspace import Workspace
 from workbench.git.repository import Repository
 from workbench.git.trees import Disk
 from workbench.plan.lint import lint
 from workbench.review.coverage import Gaps, coverage_gaps
 from workbench.review.drafts import recover_drafts
-from workbench.review.merge import rank, votes
+from workbench.review.listing import History, Listed, current_findings
 from workbench.review.notes import as_finding, place_notes
 from workbench.review.quotes import locate
-from workbench.review.tracking import Listed, current_findings
 from workbench.status.overview import Overview
+from workbench.status.stages import stages_of
+from workbench.store.ledger import PlanLedger
 from workbench.tui.content.pins import Pin
+from workbench.work.model import open_planned
 
 
 class Scene:
     def __init__(self, repo: Repository, path: str) -> None:
-        self.work = work = Workspace(repo, path)
-        self.recovered = recover_drafts(work)
+        self.work = work = open_planned(PlanLedger(repo, path))
+        self.recovered = recover_drafts(work.ledger)
         self.overview = overview = Overview(work)
-        self.stages, self.next = overview.stages, overview.next
+        self.stages, self.next = stages_of(overview), overview.next
         self.rows = {row.criterion.id: row for row in overview.assessment.rows}
         self.labels = overview.falsification.labels if overview.falsification else {}
         self.problems = lint(work.plan)
         self.strays = stray_paths(work)
-        self.awaiting = [*awaiting_acceptance(work), *(each.problem for each in work.damage)]
+        self.awaiting = [
+            *awaiting_acceptance(work.ledger, work.config),
+            *(each.problem for each in work.ledger.damage),
+        ]
         self.round = work.state.latest_round
         self.gaps = coverage_gaps(work, self.round) if self.round else Gaps()
-        self.pins = sorted([*self._findings(), *self._notes()], key=lambda pin: rank(pin.finding))
+        self.pins = sorted([*self._findings(), *self._notes()], key=lambda pin: pin.finding.rank)
 
     def state_of(self, name: str) -> str:
         """The one word for where a criterion stands."""
@@ -44,7 +48,7 @@ class Scene:
         shown = current_findings(self.work.state)
         if self.round and not self.round.completed:
             shown += [
-                Listed(replace(finding, id=f"{name} {finding.id}"), "round not complete")
+                Listed(replace(finding, id=f"{name} {finding.id}"), History.ROUND_NOT_COMPLETE)
                 for name, report in self.round.reports.items()
                 for finding in report.findings
             ]
@@ -54,8 +58,8 @@ class Scene:
         finding, removed = listed.finding, listed.finding.anchor.startswith("file:")
         seats = len(self.round.opened.seats) if self.round else 0
         remarks = [finding.lens, "" if finding.status == "open" else finding.status, listed.history]
-        remarks += [f"{votes(finding)} of {seats} reviewers"] * (
-            seats > 1 and seats >= votes(finding)
+        remarks += [f"{finding.votes} of {seats} reviewers"] * (
+            seats > 1 and seats >= finding.votes
         )
         remarks += [finding.rule, "advisory" * finding.advisory]
         remarks += ["triaged after the reveal"] * listed.after_reveal
@@ -77,5 +81,5 @@ class Scene:
                 each.note,
                 each.note.removed,
             )
-            for each in place_notes(self.work)
+            for each in place_notes(self.work.ledger)
         ]

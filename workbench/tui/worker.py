@@ -16,10 +16,11 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from workbench.contract.workspace import Workspace
 from workbench.errors import WorkbenchError
 from workbench.git.repository import Repository
 from workbench.progress import Progress
+from workbench.store.ledger import PlanLedger
+from workbench.work.model import open_planned
 
 Step = Callable[..., object]
 """Called with a workspace, and with `emit` by name."""
@@ -88,7 +89,7 @@ def serve() -> None:
     ended = Ended()
     try:
         threading.Thread(target=watch_for_cancel, daemon=True).start()
-        step(Workspace(Repository(Path.cwd()), plan), emit=emit)
+        step(open_planned(PlanLedger(Repository(Path.cwd()), plan)), emit=emit)
     except KeyboardInterrupt:
         ended.error = "Cancelled."
     except (WorkbenchError, OSError) as error:

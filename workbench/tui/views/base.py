@@ -93,13 +93,13 @@ class View:
             self.desk.cancel(self.name)
 
     def do_copy(self) -> None:
-        from workbench.contract.workspace import Workspace
         from workbench.exports import TEXT_MARKER
         from workbench.review.feedback import feedback, feedback_items
         from workbench.text import counted, printable
         from workbench.tui.clipboard import copy_with_programs
+        from workbench.work.model import PlannedWork
 
-        def gather(work: Workspace) -> tuple[str, int]:
+        def gather(work: PlannedWork) -> tuple[str, int]:
             text = printable(f"{TEXT_MARKER}\n{feedback(work)}\n")
             if count := len(feedback_items(work)):
                 copy_with_programs(text)

@@ -7,7 +7,6 @@ from rich.text import Text
 from workbench.contract import falsify, verify
 from workbench.contract.run import outputs_of
 from workbench.contract.sign_off import sign
-from workbench.contract.workspace import Workspace
 from workbench.domain.criteria import CheckResult
 from workbench.errors import Refused
 from workbench.marks import MARKS
@@ -20,6 +19,8 @@ from workbench.tui.dialogs import Confirm
 from workbench.tui.drawing import fit, ink, labelled, marked
 from workbench.tui.running import KEPT_CHARACTERS
 from workbench.tui.views.base import View
+from workbench.work.model import PlannedWork
+from workbench.work.selection import select
 
 _NO_CRITERIA = "No criteria yet. `workbench draft` adds a table to fill in."
 
@@ -104,7 +105,7 @@ class _ChecksView(View):
                     self._outputs = (run, outputs)
                     self.rebuild()
 
-            self.desk.later(partial(outputs_of, self.scene.work, run), loaded)
+            self.desk.later(partial(outputs_of, self.scene.work.repo, run), loaded)
         output = self._outputs[1].get(criterion.id, "")
         return (
             "[earlier output left out]\n" * (len(output) > KEPT_CHARACTERS)
@@ -152,11 +153,11 @@ class FalsifyView(_ChecksView):
     hints = ("run", "edit", "run_one", "falsify_at", "other_pane")
 
     def run_of(self, criterion: Criterion) -> str | None:
-        ran = self.scene.work.state.falsified
+        ran = self.scene.work.state.checks.latest_falsify
         return ran.run if ran and self._result(criterion) else None
 
     def _result(self, criterion: Criterion) -> CheckResult | None:
-        ran = self.scene.work.state.falsified
+        ran = self.scene.work.state.checks.latest_falsify
         results = ran.results if ran else []
         return next(
             (r for r in results if (r.id, r.check_hash) == (criterion.id, criterion.check_hash)),
@@ -203,7 +204,10 @@ class FalsifyView(_ChecksView):
 
         def answered(agreed: bool) -> None:
             if agreed:
-                deed = partial(falsify.treat_as_guards, criteria=green)
+
+                def deed(work: PlannedWork) -> None:
+                    falsify.mark_as_guard_criteria(work.ledger, green)
+
                 self.desk.do(deed, f"{listed(each.id for each in green)} must now stay green")
 
         details: list[Paragraph] = [(f"$ {each.command}", "code") for each in green]
@@ -236,8 +240,8 @@ class AssessView(_ChecksView):
         return lines
 
     def do_run(self, only: tuple[str, ...] = (), write: bool = False) -> None:
-        def commands(work: Workspace) -> list[str]:
-            return verify.commands_to_approve(work, work.select(only))
+        def commands(work: PlannedWork) -> list[str]:
+            return verify.commands_to_approve(work, select(work, only))
 
         self.desk.run("assess", partial(verify.verify, only=only, write=write), commands)
 

@@ -56,18 +56,20 @@ class DiffView(AnnotatedView):
 
         def load() -> tuple[Changes, DiffSheet]:
             rounds = [each for each in work.state.rounds.values() if each.completed]
-            old = rounds[-1].opened.tree if since else work.base_tree
+            old = rounds[-1].opened.tree if since else work.change.base_tree
             changes = (
                 known
-                if known and known.between == (old, work.tree)
-                else Changes(work.repo, old, work.tree)
+                if known and known.between == (old, work.change.tree)
+                else Changes(work.repo, old, work.change.tree)
             )
             lines = [
                 line
                 for path in sorted(changes.files)
                 for line in changes.lines(path, more.get(path, 0))
             ]
-            title = f"Since round {rounds[-1].number}" if since else f"Diff from {work.base[:8]}"
+            title = (
+                f"Since round {rounds[-1].number}" if since else f"Diff from {work.change.base[:8]}"
+            )
             return changes, DiffSheet(title, lines, syntax, scene.pins, split, self._is_reviewed)
 
         self.desk.later(load, self._loaded)

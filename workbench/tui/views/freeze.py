@@ -48,7 +48,7 @@ class FreezeView(View):
         )
 
     def _draw_decision(self, decision: AutoChoice, width: int) -> list[Text]:
-        state = sign_off.decision_state(self.scene.work, decision.id)
+        state = sign_off.describe_choice(self.scene.work.state, decision.id)
         mark = marked("waiting" if state == "undecided" else "done")
         return labelled(mark, ink(decision.text, (f"  {state}", "quiet")), width)
 
@@ -108,11 +108,11 @@ class FreezeView(View):
 
     def do_accept(self) -> None:
         def with_reason(reason: str) -> None:
-            self.desk.do(lambda work: sign_off.accept(work, reason), "Accepted")
+            self.desk.do(lambda work: sign_off.accept(work.ledger, work.config, reason), "Accepted")
 
         if self.focus == "side":
             self._decide("")
-        elif self.scene.awaiting or self.scene.work.state.retests:
+        elif self.scene.awaiting or self.scene.work.state.checks.retests():
             self.screen.shell.ask("Why is this change to the terms right?", with_reason)
         else:
             raise Refused("Nothing awaits acceptance.")

@@ -7,9 +7,8 @@ from rich.text import Text
 
 from workbench.errors import Refused
 from workbench.progress import ReviewerProgress
-from workbench.review.merge import votes
 from workbench.store import cache
-from workbench.store.state import Round
+from workbench.store.review_history import Round
 from workbench.text import listed, squeeze
 from workbench.tui.annotating import give_status
 from workbench.tui.changes import Changes
@@ -31,7 +30,7 @@ def _draw_pin(pin: Pin, width: int, wide: bool) -> Text | list[Text]:
     claim = (squeeze(finding.claim), "" if pin.counts else "quiet")
     kind = "note" if pin.note else finding.axis
     state = kind if finding.status == "open" else "resolved" if pin.note else finding.status
-    aside = ink((state + f" ×{votes(finding)}" * (votes(finding) > 1), "quiet"))
+    aside = ink((state + f" ×{finding.votes}" * (finding.votes > 1), "quiet"))
     if wide:
         heading = spread(ink(head, (finding.place, "quiet")), aside, width)
         return [heading, *labelled("  ", claim, width)[:2]]
@@ -121,7 +120,7 @@ class ReviewView(AnnotatedView):
     def _sheet_of(self, path: str) -> PinnedSheet | None:
         scene, syntax = self.scene, self.screen.shell.syntax
         work = scene.work
-        if path == work.path:
+        if path == work.plan.path:
             return PlanSheet(path, work.plan.document, syntax, scene.pins)
         if path not in self._files:
             self.desk.later(partial(self._load, path), partial(self._loaded, self._files, path))
@@ -130,7 +129,7 @@ class ReviewView(AnnotatedView):
 
     def _load(self, path: str) -> PinnedSheet:
         work = self.scene.work
-        between = (work.base_tree, work.tree)
+        between = (work.change.base_tree, work.change.tree)
         if self._changes is None or self._changes.between != between:
             self._changes = Changes(work.repo, *between)
         lines = self._changes.lines(path, sys.maxsize)

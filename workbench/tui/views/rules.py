@@ -3,7 +3,6 @@
 from rich.text import Text
 
 from workbench.contract.elevation import Elevation
-from workbench.contract.workspace import Workspace
 from workbench.git.trees import Disk, Tree
 from workbench.markdown import scan
 from workbench.rules.languages import language_of
@@ -14,6 +13,7 @@ from workbench.tui.content.base import ListSheet, Paragraph, TextSheet
 from workbench.tui.content.plan import PlanSheet
 from workbench.tui.drawing import ink, spread
 from workbench.tui.views.base import View
+from workbench.work.model import PlannedWork
 
 
 def _draw(rule: HouseRule, width: int) -> Text:
@@ -24,10 +24,10 @@ def _draw(rule: HouseRule, width: int) -> Text:
     )
 
 
-def _read(work: Workspace) -> tuple[Survey, list[str]]:
+def _read(work: PlannedWork) -> tuple[Survey, list[str]]:
     frozen = work.state.frozen
-    paths = {each.path: language_of(each.path) for each in work.changes} if frozen else {}
-    files = Tree(work.repo, work.base) if frozen else Disk(work.repo)
+    paths = {each.path: language_of(each.path) for each in work.change.files} if frozen else {}
+    files = Tree(work.repo, work.change.base) if frozen else Disk(work.repo)
     return survey(work.repo, files, paths, work.plan.source), Elevation(
         work
     ).touched if frozen else []

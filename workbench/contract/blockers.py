@@ -1,0 +1,256 @@
+"""Each way in which a contract can stand between the work and a pass."""
+
+from collections.abc import Container
+
+from workbench.contract.criterion_verdict import Assessed
+from workbench.contract.drift import Drift
+from workbench.contract.falsify import Falsification, current_falsification
+from workbench.contract.freeze import has_run_since_edit
+from workbench.contract.sign_off import awaiting_acceptance
+from workbench.contract.strays import stray_paths
+from workbench.domain.blockers import Blocker, BlockerKind
+from workbench.plan.lint import placeholder_check
+from workbench.plan.model import Plan
+from workbench.store.check_history import Retest
+from workbench.store.ledger import Ledger
+from workbench.store.state import State
+from workbench.text import listed
+from workbench.work.model import PlannedWork, Work
+
+_ACCEPT = ["accept", "--reason", "TEXT"]
+
+
+def unreadable_plan(plan: Plan) -> list[Blocker]:
+    return [
+        Blocker(
+            BlockerKind.UNREADABLE_PLAN,
+            [f"{plan.path}:{problem.line}"],
+            f"{plan.path}:{problem.line}: {problem.message}",
+            stage="Plan",
+            todo=f"mend line {problem.line}: {problem.message}",
+            arguments=["lint"],
+        )
+        for problem in plan.problems
+    ]
+
+
+def before_freeze(work: PlannedWork) -> list[Blocker]:
+    """If the contract is not frozen: that, after whatever a freeze would be refused for."""
+    if work.state.frozen:
+        return []
+    not_frozen = Blocker(
+        BlockerKind.NOT_FROZEN,
+        [work.plan.path],
+        "The contract is not frozen.",
+        stage="Freeze",
+        todo="freeze the contract",
+        arguments=["freeze"],
+    )
+    first = _unwritten(work.plan) or _unfalsified(work)
+    return [first, not_frozen] if first else [not_frozen]
+
+
+def _unwritten(plan: Plan) -> Blocker | None:
+    if not plan.criteria:
+        return Blocker(
+            BlockerKind.NO_CRITERIA,
+            [plan.path],
+            "The plan has no criteria.",
+            stage="Plan",
+            todo="add criteria, or review the plan as it is",
+            arguments=["draft"],
+        )
+    placeholder = placeholder_check(plan)
+    if placeholder:
+        return Blocker(
+            BlockerKind.PLACEHOLDER,
+            [placeholder.id],
+            f"The check of {placeholder.id} is still the template's.",
+            stage="Plan",
+            todo=f"write the criteria, from line {placeholder.line}",
+            arguments=["lint"],
+        )
+    return None
+
+
+def _unfalsified(work: PlannedWork) -> Blocker | None:
+    falsification = current_falsification(work)
+    if falsification:
+        return None if falsification.holds else _falsify_failed(falsification)
+    if not work.checked:
+        return None
+    return Blocker(
+        BlockerKind.NOT_FALSIFIED,
+        [criterion.id for criterion in work.checked],
+        "The checks have not been seen red.",
+        stage="Falsify",
+        todo="prove the checks red",
+        arguments=["falsify"],
+    )
+
+
+def _falsify_failed(falsification: Falsification) -> Blocker:
+    green = [criterion.id for criterion in falsification.already_green]
+    red = [criterion.id for criterion in falsification.red_guard_criteria]
+    todo = falsification.objections[0]
+    if green:
+        todo = f"sharpen {listed(green)} (already green), then rerun"
+    return Blocker(
+        BlockerKind.FALSIFY_FAILED,
+        [*green, *red, *falsification.ran.rewrote],
+        " ".join(falsification.objections),
+        stage="Falsify",
+        todo=todo,
+        arguments=["falsify"],
+    )
+
+
+def drift(work: PlannedWork, drifts: list[Drift]) -> list[Blocker]:
+    """An agent may refreeze. Whatever that loosens then waits for a person's `accept`."""
+    if not drifts:
+        return []
+    if has_run_since_edit(work):
+        todo = "undo the drift, or refreeze with a reason"
+        arguments = ["freeze", "--reason", "TEXT"]
+    else:
+        todo = "undo the drift, or run the checks and refreeze"
+        # Once the work has started, `falsify` would only object that its checks pass.
+        arguments = ["verify" if work.change.files else "falsify"]
+    blocker = Blocker(
+        BlockerKind.DRIFT,
+        [each.subject for each in drifts],
+        f"The contract drifted: {listed(map(str, drifts))}.",
+        stage="Freeze",
+        todo=todo,
+        arguments=arguments,
+    )
+    return [blocker]
+
+
+def unmet_criteria(work: PlannedWork, rows: list[Assessed]) -> list[Blocker]:
+    blockers = []
+    checked = [row for row in rows if row.criterion.command]
+    for verdict in ("contradicted", "failed", "stale", "unverified"):
+        matching = [row for row in checked if row.verdict == verdict]
+        if matching:
+            blockers.append(_unmet_checks(work, matching))
+    unsigned = [row for row in rows if not row.criterion.command and not row.is_verified]
+    if unsigned:
+        blockers.append(_unsigned(unsigned))
+    return blockers
+
+
+def _unmet_checks(work: PlannedWork, rows: list[Assessed]) -> Blocker:
+    """The rows share one verdict."""
+    verdict = rows[0].verdict
+    names = [row.criterion.id for row in rows]
+    if all(row.only_the_claim_is_wrong for row in rows):
+        todo = f"replace the claim for {listed(names)} with real evidence"
+    elif verdict in ("contradicted", "failed"):
+        todo = f"mend {listed(names)}, then verify"
+    elif work.state.frozen and not work.change.files:
+        todo = "implement the plan, then verify"
+    else:
+        todo = f"verify {listed(names)}"
+    arguments = ["verify"]
+    if any(row.only_the_claim_is_wrong for row in rows):
+        arguments.append("--write")
+    return Blocker(
+        BlockerKind(verdict),
+        names,
+        f"{verdict.capitalize()}: {listed(names)}.",
+        stage="Assess",
+        todo=todo,
+        arguments=arguments,
+        details=_details(rows),
+    )
+
+
+def _unsigned(rows: list[Assessed]) -> Blocker:
+    names = [row.criterion.id for row in rows]
+    return Blocker(
+        BlockerKind.UNSIGNED,
+        names,
+        f"Unverified until a person signs: {listed(names)}.",
+        stage="Assess",
+        todo=f"check {listed(names)} by hand, and sign",
+        arguments=["sign", names[0]],
+        details=_details(rows),
+    )
+
+
+def _details(rows: list[Assessed]) -> list[str]:
+    return [f"{row.criterion.id} is {row.verdict}: {row.why}" for row in rows]
+
+
+def never_red(state: State, verified: Container[str]) -> list[Blocker]:
+    names = [name for name in state.checks.retests(Retest.OWED) if name in verified]
+    if not names:
+        return []
+    blocker = Blocker(
+        BlockerKind.NEVER_RED,
+        names,
+        f"The new tests of {listed(names)} were never seen red.",
+        stage="Assess",
+        todo=f"verify again, to see the new tests of {listed(names)} fail at the base",
+        arguments=["verify"],
+    )
+    return [blocker]
+
+
+def hollow(state: State) -> list[Blocker]:
+    names = state.checks.retests(Retest.PASSED_AT_BASE)
+    if not names:
+        return []
+    blocker = Blocker(
+        BlockerKind.HOLLOW,
+        names,
+        f"{listed(names)} also passes at the base, without the work, so its test proves "
+        "nothing. Mend the test and refreeze.",
+        stage="Assess",
+        todo=f"mend the test of {listed(names)}, which passes without the work",
+    )
+    return [blocker]
+
+
+def damaged_ledger(ledger: Ledger) -> list[Blocker]:
+    return [
+        Blocker(
+            BlockerKind.DAMAGED_LEDGER,
+            [ledger.name],
+            f"{damage.problem}. Restore the ledger, or accept the loss.",
+            stage="Freeze",
+            todo=f"accept or undo: {damage.problem}",
+            arguments=_ACCEPT,
+        )
+        for damage in ledger.damage
+    ]
+
+
+def unaccepted(work: Work) -> list[Blocker]:
+    return [
+        Blocker(
+            BlockerKind.UNACCEPTED,
+            [what],
+            f"Not accepted: {what}.",
+            stage="Freeze",
+            todo=f"accept or undo: {what}",
+            arguments=_ACCEPT,
+        )
+        for what in awaiting_acceptance(work.ledger, work.config)
+    ]
+
+
+def outside_allow(work: Work) -> list[Blocker]:
+    paths = stray_paths(work)
+    if not paths:
+        return []
+    blocker = Blocker(
+        BlockerKind.OUTSIDE_ALLOW,
+        paths,
+        f"Outside allow: {listed(paths)}.",
+        stage="Freeze",
+        todo=f"revert {listed(paths)} (outside allow)",
+        arguments=["revert"],
+    )
+    return [blocker]

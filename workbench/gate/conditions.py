@@ -1,0 +1,74 @@
+"""What every pass needs, whatever the gate file says. Nothing here reads that file."""
+
+from msgspec import Struct
+
+from workbench.contract import blockers as contract_blockers
+from workbench.contract.assess import Assessment, assess
+from workbench.contract.elevation import Elevation
+from workbench.domain.blockers import Blocker, in_order
+from workbench.domain.findings import Finding
+from workbench.review import blockers as review_blockers
+from workbench.review.listing import current_findings
+from workbench.work.model import PlannedWork, Work
+
+
+class Condition(Struct):
+    """One line of the gate."""
+
+    name: str
+    blockers: list[Blocker]
+    findings: list[Finding] = []
+    """Those that are held against it, even if they are within its limit."""
+
+    @property
+    def is_met(self) -> bool:
+        return not self.blockers
+
+
+def blockers_of(conditions: list[Condition]) -> list[Blocker]:
+    return in_order(blocker for condition in conditions for blocker in condition.blockers)
+
+
+def contract_conditions(work: Work, assessment: Assessment | None = None) -> list[Condition]:
+    """Pass the `assessment` if it has been made already."""
+    conditions = []
+    if isinstance(work, PlannedWork) and work.state.frozen:
+        blockers = (assessment or assess(work)).blockers
+        conditions.append(Condition("the contract is undrifted and verified", blockers))
+    elif work.plan:
+        blockers = contract_blockers.unreadable_plan(work.plan)
+        blockers += contract_blockers.damaged_ledger(work.ledger)
+        conditions.append(Condition("the contract can be read", blockers))
+    else:
+        blockers = contract_blockers.damaged_ledger(work.ledger)
+        conditions.append(Condition("the ledger is whole", blockers))
+    if work.state.limits_paths:
+        blockers = contract_blockers.outside_allow(work)
+        conditions.append(Condition("every change is inside allow", blockers))
+    blockers = contract_blockers.unaccepted(work)
+    conditions.append(Condition("no change to the terms awaits a person", blockers))
+    return conditions
+
+
+def elevation_conditions(work: Work) -> list[Condition]:
+    if work.state.scope == "plan":
+        return []
+    elevation = Elevation(work)
+    if not elevation.touched:
+        return []
+    return [Condition("a person signed for the elevated paths", elevation.blockers)]
+
+
+def review_condition(work: Work) -> Condition:
+    name = "reviewers read the whole diff, as it is now"
+    if work.state.scope == "plan":
+        name = "reviewers read the plan as it is now"
+    return Condition(name, review_blockers.unreviewed(work))
+
+
+def triage_conditions(work: Work) -> list[Condition]:
+    blockers = review_blockers.untriaged(work.state)
+    if not blockers:
+        return []
+    doubtful = [each.finding for each in current_findings(work.state) if each.finding.needs_triage]
+    return [Condition("every unsubstantiated critical finding is triaged", blockers, doubtful)]
