@@ -1,7 +1,7 @@
 """Markdown's block structure, by line.
 
 A CommonMark parser needs over a second for a 20,000-line plan, and forgets which cell of a
-line holds what. Plans need only this much.
+line holds what. Plans and conventions need only this much.
 """
 
 import re
@@ -35,7 +35,9 @@ class Block(Struct, gc=False):
     level: int = 0
     """A heading's level, or the indent of an item or a fence."""
     marker: str = ""
+    """An item's bullet or number, or a fence's backticks or tildes."""
     ticked: bool | None = None
+    """None unless this is an item with a box."""
 
     @property
     def end(self) -> int:
@@ -52,9 +54,19 @@ class Block(Struct, gc=False):
         return " ".join(self.own_lines)
 
     @property
+    def starts_item(self) -> bool:
+        """True for an item, and for a fence that opens on a bullet's own line."""
+        if self.kind == "fence":
+            return bool(self.lines[0][: self.level].strip())
+        return self.kind == "item"
+
+    @property
     def code(self) -> str:
-        closed = len(self.lines) > 1 and self.lines[-1].strip().startswith(self.marker)
-        body = self.lines[1 : -1 if closed else None] if self.kind == "fence" else self.lines
+        body = self.lines
+        if self.kind == "fence":
+            body = body[1:]
+            if body and body[-1].strip().startswith(self.marker):
+                body = body[:-1]
         return "\n".join(line[: self.level].lstrip() + line[self.level :] for line in body)
 
 
@@ -68,34 +80,53 @@ class Document(Struct):
         return next((block.text for block in self.blocks if block.kind == "heading"), "")
 
 
-def scan(text: str) -> Document:
+def scan(text: str, *, hide_nothing: bool = False) -> Document:
+    """`hide_nothing` reads front matter, comments and indented code like any other lines."""
     lines = text.removesuffix("\n").split("\n")
     blocks: list[Block] = []
-    front, body = split_front_matter(text)
-    index = 0 if front is None else len(text[:body].removesuffix("\n").split("\n"))
+    index = 0 if hide_nothing else _end_of_front_matter(text)
     if index:
         blocks.append(Block("front", 1, lines[:index], ()))
-    outline: list[Block] = []
-    headings: tuple[str, ...] = ()
-    titled = False
+    outline = _Outline()
     while index < len(lines):
         if not lines[index].strip():
             index += 1
             continue
-        block = _next_block(lines, index, headings, blocks[-1] if blocks else None)
+        previous = blocks[-1] if blocks else None
+        block = _next_block(lines, index, outline.headings, previous, hide_nothing)
         index += len(block.lines)
-        if block.kind == "text" and blocks and _continues(blocks[-1], block):
-            _extend(blocks[-1], block.lines[0])
-            block = blocks[-1]
+        if block.kind == "text" and previous and _continues(previous, block):
+            _extend(previous, block.lines[0])
+            block = previous
         else:
             blocks.append(block)
         if block.kind == "heading":
-            outline = [above for above in outline if above.level < block.level]
-            if titled or block.level > 1:
-                outline.append(block)
-            titled = True
-            headings = tuple(above.text for above in outline)
+            outline.enter(block)
     return Document(text, lines, blocks)
+
+
+class _Outline:
+    """The headings above the line being read."""
+
+    def __init__(self) -> None:
+        self.headings: tuple[str, ...] = ()
+        self._open: list[Block] = []
+        self._is_first = True
+
+    def enter(self, heading: Block) -> None:
+        self._open = [above for above in self._open if above.level < heading.level]
+        is_title = self._is_first and heading.level == 1
+        if not is_title:
+            self._open.append(heading)
+        self._is_first = False
+        self.headings = tuple(above.text for above in self._open)
+
+
+def _end_of_front_matter(text: str) -> int:
+    yaml, body_start = split_front_matter(text)
+    if yaml is None:
+        return 0
+    return text[:body_start].removesuffix("\n").count("\n") + 1
 
 
 def _continues(previous: Block, text: Block) -> bool:
@@ -103,37 +134,64 @@ def _continues(previous: Block, text: Block) -> bool:
 
 
 def _extend(block: Block, line: str) -> None:
-    if block.kind == "text" and len(block.lines) == 1 and (rule := _UNDERLINE.match(line)):
-        block.kind, block.text = "heading", block.lines[0].strip()
-        block.level = 1 if rule[1][0] == "=" else 2
+    """Add a wrapped line. An underline turns one line of text into a heading."""
+    if block.kind == "text" and len(block.lines) == 1 and _UNDERLINE.match(line):
+        block.kind = "heading"
+        block.text = block.lines[0].strip()
+        block.level = 1 if "=" in line else 2
     block.lines.append(line)
 
 
-def _next_block(lines: list[str], index: int, above: tuple[str, ...], last: Block | None) -> Block:
-    line, number = lines[index], index + 1
-    if ("```" in line or "~~~" in line) and (fence := _FENCE.match(line)):
-        is_template = fence[2] in ("markdown", "md")
-        end = is_template and _end_of_template(lines, index, fence[1])
-        end = end or _end_of_fence(lines, index, fence[1])
-        return Block("fence", number, lines[index:end], above, fence[2], fence.start(1), fence[1])
-    if heading := _HEADING.match(line):
-        return Block("heading", number, [line], above, heading[2].rstrip("# \t"), len(heading[1]))
-    if "|" in line and number < len(lines) and _TABLE_RULE.match(lines[number]):
-        return Block("table", number, lines[index : _end_of_table(lines, number + 1)], above)
-    if item := _ITEM.match(line):
-        ticked = None if item[3] is None else item[3] != " "
-        return Block("item", number, [line], above, item[4].rstrip(), len(item[1]), item[2], ticked)
-    if line.lstrip().startswith("<!--"):
-        end = next((n for n in range(index, len(lines)) if "-->" in lines[n]), len(lines))
-        return Block("comment", number, lines[index : end + 1], above)
-    after_gap = last is None or last.end < index
-    if after_gap and line.startswith("    ") and not (last and last.kind == "item"):
-        end = next((n for n in range(index, len(lines)) if not lines[n].strip()), len(lines))
-        return Block("indented", number, lines[index:end], above, level=4)
+def _next_block(
+    lines: list[str], index: int, above: tuple[str, ...], previous: Block | None, hide_nothing: bool
+) -> Block:
+    # This runs for every line, so a cheap test comes before a pattern where there is one.
+    line = lines[index]
+    number = index + 1
+    if "```" in line or "~~~" in line:
+        fence = _FENCE.match(line)
+        if fence:
+            marker, language = fence.groups()
+            end = _end_of_fence(lines, index, marker, language)
+            return Block("fence", number, lines[index:end], above, language, fence.start(1), marker)
+    heading = _HEADING.match(line) if "#" in line else None
+    if heading:
+        hashes, text = heading.groups()
+        return Block("heading", number, [line], above, text.rstrip("# \t"), len(hashes))
+    if "|" in line and number < len(lines) and _TABLE_RULE.match(lines[index + 1]):
+        return Block("table", number, lines[index : _end_of_table(lines, index + 2)], above)
+    item = _ITEM.match(line)
+    if item:
+        indent, bullet, box, text = item.groups()
+        ticked = None if box is None else box != " "
+        return Block("item", number, [line], above, text.rstrip(), len(indent), bullet, ticked)
+    if not hide_nothing:
+        if line.lstrip().startswith("<!--"):
+            return Block("comment", number, lines[index : _end_of_comment(lines, index)], above)
+        if line.startswith("    ") and _may_start_code(previous, index):
+            end = _end_of_paragraph(lines, index)
+            return Block("indented", number, lines[index:end], above, level=4)
     return Block("text", number, [line], above)
 
 
-def _end_of_fence(lines: list[str], start: int, marker: str) -> int:
+def _may_start_code(previous: Block | None, index: int) -> bool:
+    """Indented code follows a blank line. Under an item, an indent only continues the item."""
+    return previous is None or (previous.end < index and previous.kind != "item")
+
+
+def _end_of_comment(lines: list[str], start: int) -> int:
+    return next((n + 1 for n in range(start, len(lines)) if "-->" in lines[n]), len(lines))
+
+
+def _end_of_paragraph(lines: list[str], start: int) -> int:
+    return next((n for n in range(start, len(lines)) if not lines[n].strip()), len(lines))
+
+
+def _end_of_fence(lines: list[str], start: int, marker: str, language: str) -> int:
+    if language in ("markdown", "md"):
+        end = _end_of_template(lines, start, marker)
+        if end is not None:
+            return end
     for index in range(start + 1, len(lines)):
         if marker in lines[index] and not lines[index].strip().strip(marker[0]):
             return index + 1
@@ -144,17 +202,19 @@ def _end_of_template(lines: list[str], start: int, marker: str) -> int | None:
     """Plans nest fences in a Markdown template without lengthening the outer one."""
     nested = False
     for index in range(start + 1, len(lines)):
-        if not (line := lines[index].strip()).startswith(marker):
+        line = lines[index].strip()
+        if not line.startswith(marker):
             continue
         following = lines[index + 1].strip() if index + 1 < len(lines) else ""
-        if line.strip(marker[0]):
+        names_language = bool(line.strip(marker[0]))
+        if names_language:
             if nested:
                 return None
             nested = True
         elif nested:
             nested = False
         elif following and not lines[index - 1].strip():
-            nested = True
+            nested = True  # A bare fence after a gap, with text right under it, opens.
         else:
             return index + 1
     return None
@@ -165,9 +225,11 @@ def _end_of_table(lines: list[str], index: int) -> int:
     end = index
     while index < len(lines):
         line = lines[index].strip()
-        if line and not (line.startswith("<!--") and line.endswith("-->")):
+        is_comment = line.startswith("<!--") and line.endswith("-->")
+        if line and not is_comment:
             starts_table = index + 1 < len(lines) and _TABLE_RULE.match(lines[index + 1])
-            if starts_table or "|" not in line or (index > end and line[0] != "|"):
+            is_row = line.startswith("|") if index > end else "|" in line
+            if starts_table or not is_row:
                 break
             end = index + 1
         index += 1
@@ -184,6 +246,7 @@ def table_rows(table: Block) -> list[tuple[int, list[str]]]:
 
 
 def cell_spans(row: str) -> list[tuple[int, int]]:
+    """Where each cell starts and ends. The outer pipes are optional."""
     borders = [-1, *(match.start() for match in _CELL_BORDER.finditer(row)), len(row)]
     spans = [(left + 1, right) for left, right in pairwise(borders)]
     if not row[: spans[0][1]].strip():
@@ -199,7 +262,8 @@ def cells(row: str) -> list[str]:
 
 def span_text(span: re.Match[str]) -> str:
     inner = span[2]
-    return inner[1:-1] if inner[0] == inner[-1] == " " and inner.strip() else inner
+    is_padded = inner[0] == inner[-1] == " " and inner.strip()
+    return inner[1:-1] if is_padded else inner
 
 
 def code_spans(text: str) -> list[str]:
@@ -209,13 +273,17 @@ def code_spans(text: str) -> list[str]:
 def whole_span(text: str) -> str | None:
     """The code, if the text is one code span and nothing else."""
     span = CODE_SPAN.match(text)
-    return span_text(span) if span and span.end() == len(text) else None
+    if span and span.end() == len(text):
+        return span_text(span)
+    return None
 
 
 def as_code(text: str) -> str:
-    ticks = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
-    pad = " " if "`" in text or text != text.strip() else ""
-    return f"{ticks}{pad}{text}{pad}{ticks}"
+    longest_run = max(map(len, re.findall("`+", text)), default=0)
+    ticks = "`" * (longest_run + 1)
+    if longest_run or text != text.strip():
+        return f"{ticks} {text} {ticks}"
+    return f"{ticks}{text}{ticks}"
 
 
 def plain(text: str) -> str:

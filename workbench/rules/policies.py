@@ -14,6 +14,7 @@ from workbench.blocks import without_block
 from workbench.errors import BadInput
 from workbench.files import parse_yaml, split_front_matter
 from workbench.git.trees import Files
+from workbench.markdown import CODE_SPAN, scan
 from workbench.patterns import glob_matcher
 from workbench.rules.languages import language_of
 from workbench.rules.lessons import Lesson
@@ -34,7 +35,6 @@ _BARE_VALUE = re.compile(
     r"(?m)^((?:globs|applyTo|paths):|[ \t]*-)[ \t]+([^\s\[|>'\"#].*?)(?:\s+#.*)?$"
 )
 _PROSE_VALUE = re.compile(r"(?m)^(description|name|title):.*")
-_CODE = re.compile(r"(?ms)^[ \t]*(```+|~~~+).*?(?:^[ \t]*\1|\Z)|`[^`\n]+`")
 _IMPORT = re.compile(r"(?<!\S)@([^\s@]*[^\s@.,;:!?)])")
 _DEEPEST_IMPORT = 5
 _MOST_GLOBS = 1000
@@ -181,14 +181,42 @@ def _globs(written: list[str] | str, origin: Origin, path: str) -> list[str]:
 
 
 def _with_imports(policy: Policy, files: Files) -> list[Policy]:
-    found, depths = [policy], {policy.name: 0}
-    for importer in found if policy.origin in ("agents", "claude") else ():
-        for written in _IMPORT.findall(_CODE.sub("", importer.text)):
+    """The policy and the files that it imports. One that holds only imports is left out."""
+    found = [policy]
+    if policy.origin in ("agents", "claude"):
+        found += _imported(policy, files)
+    return [part for part in found if _IMPORT.sub("", part.text).strip()]
+
+
+def _imported(policy: Policy, files: Files) -> Iterator[Policy]:
+    """Nearest first, and each file once."""
+    depths = {policy.name: 0}
+    importers = [policy]
+    while importers:
+        importer = importers.pop(0)
+        if depths[importer.name] >= _DEEPEST_IMPORT:
+            return
+        for written in _imports_in(importer.text):
             path = posixpath.normpath(posixpath.join(posixpath.dirname(importer.name), written))
-            deep = depths[importer.name] >= _DEEPEST_IMPORT
-            if not deep and path not in depths and path in files.paths:
-                depths[path] = depths[importer.name] + 1
-                text = canonical(files.text(path) or "")
-                body = without_block(text[split_front_matter(text)[1] :], "rules").strip()
-                found.append(replace(policy, name=path, text=body))
-    return [each for each in found if _IMPORT.sub("", each.text).strip()]
+            if path in depths or path not in files.paths:
+                continue
+            depths[path] = depths[importer.name] + 1
+            imported = replace(policy, name=path, text=_body(canonical(files.text(path) or "")))
+            importers.append(imported)
+            yield imported
+
+
+def _imports_in(text: str) -> Iterator[str]:
+    """An `@path` in a fence or a code span is only an example."""
+    if "@" not in text:
+        return
+    for block in scan(text, hide_nothing=True).blocks:
+        if block.kind != "fence":
+            for line in block.lines:
+                yield from _IMPORT.findall(CODE_SPAN.sub("", line))
+
+
+def _body(text: str) -> str:
+    """Without front matter, and without the block that `rules --export` wrote."""
+    _, body_start = split_front_matter(text)
+    return without_block(text[body_start:], "rules").strip()
