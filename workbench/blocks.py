@@ -16,6 +16,10 @@ def with_block(text: str, name: str, body: str) -> str:
     newline = "\r\n" if "\r\n" in text else "\n"
     block = f"<!-- workbench {name}: begin -->\n{body.strip()}\n<!-- workbench {name}: end -->\n"
     block = block.replace("\n", newline)
-    if found := _pattern(name).search(text):
-        return text[: found.start()] + (found[1] or "") + block + text[found.end() :]
-    return text + newline * bool(text) + block
+    old = _pattern(name).search(text)
+    if old:
+        leading_break = old[1] or ""
+        return text[: old.start()] + leading_break + block + text[old.end() :]
+    if not text:
+        return block
+    return text + newline + block

@@ -22,6 +22,7 @@ def files_we_print_to() -> set[tuple[int, int]]:
     found = set()
     for descriptor in (1, 2):
         with contextlib.suppress(OSError):
-            if stat.S_ISREG((info := os.fstat(descriptor)).st_mode):
+            info = os.fstat(descriptor)
+            if stat.S_ISREG(info.st_mode):
                 found.add((info.st_dev, info.st_ino))
     return found

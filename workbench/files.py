@@ -51,7 +51,8 @@ def split_front_matter(text: str) -> tuple[str | None, int]:
     match = _FRONT_MATTER.match(text)
     if not match:
         return None, 0
-    return "\n" * text.count("\n", 0, match.start(1)) + match[1], match.end()
+    padding = "\n" * text.count("\n", 0, match.start(1))
+    return padding + match[1], match.end()
 
 
 def parse_yaml(text: str, shape: type[T], name: str) -> T:
@@ -59,9 +60,12 @@ def parse_yaml(text: str, shape: type[T], name: str) -> T:
 
     try:
         loaded = yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
-        if isinstance(loaded, dict):
+        if loaded is None:
+            loaded = {}
+        elif isinstance(loaded, dict):
+            # A key with no value takes its default.
             loaded = {key: value for key, value in loaded.items() if value is not None}
-        return msgspec.convert({} if loaded is None else loaded, shape, strict=False)
+        return msgspec.convert(loaded, shape, strict=False)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise BadInput(

@@ -270,6 +270,10 @@ def code_spans(text: str) -> list[str]:
     return [span_text(span) for span in CODE_SPAN.finditer(text)]
 
 
+def has_lone_backtick(text: str) -> bool:
+    return "`" in CODE_SPAN.sub("", text)
+
+
 def whole_span(text: str) -> str | None:
     """The code, if the text is one code span and nothing else."""
     span = CODE_SPAN.match(text)

@@ -6,7 +6,7 @@ import select
 import signal
 import subprocess
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from threading import Event
 from typing import IO
@@ -16,7 +16,9 @@ from msgspec import Struct
 KEPT_HEAD = 1 << 20
 KEPT_TAIL = 3 << 20
 _POLL_SECONDS = 0.05
+_FIRST_PAUSE_AFTER_OUTPUT = 0.00002
 _GRACE_SECONDS = 0.5
+_CHUNK_BYTES = 1 << 16
 
 
 class Finished(Struct):
@@ -26,7 +28,7 @@ class Finished(Struct):
     seconds: float
 
 
-class _Ends:
+class _KeptOutput:
     """The start and the end of a stream of any length."""
 
     def __init__(self) -> None:
@@ -35,13 +37,19 @@ class _Ends:
         self.dropped = 0
 
     def add(self, chunk: bytes) -> None:
-        (self.head if len(self.head) < KEPT_HEAD else self.tail).extend(chunk)
-        if (excess := len(self.tail) - KEPT_TAIL) > 0:
+        if len(self.head) < KEPT_HEAD:
+            self.head += chunk
+            return
+        self.tail += chunk
+        excess = len(self.tail) - KEPT_TAIL
+        if excess > 0:
             del self.tail[:excess]
             self.dropped += excess
 
     def text(self) -> str:
-        gap = f"\n[{self.dropped:,} bytes left out]\n".encode() if self.dropped else b""
+        gap = b""
+        if self.dropped:
+            gap = f"\n[{self.dropped:,} bytes left out]\n".encode()
         return (self.head + gap + self.tail).decode(errors="replace")
 
 
@@ -57,7 +65,7 @@ def run_process(
 ) -> Finished:
     """However this returns or raises, nothing in the program's process group is left running."""
     started = time.monotonic()
-    kept = _Ends()
+    kept = _KeptOutput()
     process = subprocess.Popen(
         argv,
         cwd=cwd,
@@ -69,32 +77,49 @@ def run_process(
         start_new_session=True,
     )
     assert process.stdout is not None
-    watched = [process.stdout]
-    pause = _POLL_SECONDS
-    code = None
+
+    def may_go_on() -> bool:
+        return time.monotonic() - started < timeout and not (stop and stop.is_set())
+
     try:
-        while time.monotonic() - started < timeout and not (stop and stop.is_set()):
-            if code is None and (code := process.poll()) is not None:
-                # A child left behind would hold the pipe open for ever.
-                _signal_group(process, signal.SIGKILL)
-            if code is not None and not watched:
-                break
-            if not select.select(watched, [], [], pause)[0]:
-                if code is not None:
-                    break
-                pause = min(pause * 2, _POLL_SECONDS)
-            elif chunk := process.stdout.read(1 << 16):
-                kept.add(chunk)
-                if on_output:
-                    on_output(chunk)
-            else:
-                # The exit nearly always follows the end of the output within microseconds.
-                watched, pause = [], 0.00002
+        for chunk in _output_until_exit(process, process.stdout, may_go_on):
+            kept.add(chunk)
+            if on_output:
+                on_output(chunk)
     finally:
+        code = process.returncode
         if code is None:
             _end(process)
         process.stdout.close()
     return Finished(code, kept.text(), time.monotonic() - started)
+
+
+def _output_until_exit(
+    process: subprocess.Popen[bytes], pipe: IO[bytes], may_go_on: Callable[[], bool]
+) -> Iterator[bytes]:
+    watched = [pipe]
+    pause = _POLL_SECONDS
+    exited = False
+    while may_go_on():
+        if not exited and process.poll() is not None:
+            exited = True
+            # A child left behind would hold the pipe open for ever.
+            _signal_group(process, signal.SIGKILL)
+        if exited and not watched:
+            return
+        readable, _, _ = select.select(watched, [], [], pause)
+        if readable:
+            chunk = pipe.read(_CHUNK_BYTES)
+            if chunk:
+                yield chunk
+            else:
+                # The exit nearly always follows the end of the output within microseconds.
+                watched = []
+                pause = _FIRST_PAUSE_AFTER_OUTPUT
+        elif exited:
+            return
+        else:
+            pause = min(pause * 2, _POLL_SECONDS)
 
 
 def _end(process: subprocess.Popen[bytes]) -> None:

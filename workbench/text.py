@@ -6,14 +6,17 @@ import unicodedata
 from collections.abc import Callable, Iterable
 from typing import Literal
 
+Side = Literal["same", "old", "new"]
+
 _ESCAPE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[()][0-9A-B])")
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _LINE_BREAK = re.compile(r"\r\n?")
 
 
 def digest(content: bytes | str) -> str:
-    data = content.encode(errors="surrogatepass") if isinstance(content, str) else content
-    return hashlib.sha256(data).hexdigest()
+    if isinstance(content, str):
+        content = content.encode(errors="surrogatepass")
+    return hashlib.sha256(content).hexdigest()
 
 
 def file_hash(content: bytes) -> str:
@@ -38,37 +41,63 @@ def without_colour(output: str) -> str:
     return _ESCAPE.sub("", output)
 
 
-def printable(text: str, spell: Callable[[str], str] = lambda each: ascii(each)[1:-1]) -> str:
+def _as_escape(character: str) -> str:
+    return ascii(character)[1:-1]
+
+
+def printable(text: str, spell: Callable[[str], str] = _as_escape) -> str:
     """Spell out control characters, so that foreign text cannot drive the terminal."""
     return _UNPRINTABLE.sub(lambda match: spell(match[0]), text)
 
 
+def line_at(text: str, position: int) -> str:
+    start = text.rfind("\n", 0, position) + 1
+    end = text.find("\n", position)
+    if end < 0:
+        return text[start:]
+    return text[start:end]
+
+
 def shorten(text: str, width: int) -> str:
-    return text if len(text) <= width else text[: width - 1] + "…"
+    if len(text) <= width:
+        return text
+    return text[: width - 1] + "…"
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+    if number != 1:
+        noun = plural or f"{noun}s"
+    return f"{number:,} {noun}"
 
 
 def listed(names: Iterable[str], most: int = 5) -> str:
     items = list(names)
-    rest = f" and {len(items) - most:,} more" if len(items) > most else ""
-    return ", ".join(items[:most]) + rest
+    shown = ", ".join(items[:most])
+    if len(items) > most:
+        return f"{shown} and {len(items) - most:,} more"
+    return shown
 
 
 def percent(share: float | None) -> str:
     return "–" if share is None else f"{share:.0%}"
 
 
-def word_diff(old: str, new: str) -> list[tuple[Literal["same", "old", "new"], str]]:
+def word_diff(old: str, new: str) -> list[tuple[Side, str]]:
     from difflib import SequenceMatcher
 
-    before, after = (re.findall(r"\w+|\s+|.", text) for text in (old, new))
-    pieces: list[tuple[Literal["same", "old", "new"], str]] = []
-    for tag, a, b, c, d in SequenceMatcher(None, before, after).get_opcodes():
-        if tag == "equal":
-            pieces.append(("same", "".join(before[a:b])))
+    before = _words(old)
+    after = _words(new)
+    pieces: list[tuple[Side, str]] = []
+    changes = SequenceMatcher(None, before, after).get_opcodes()
+    for change, old_start, old_end, new_start, new_end in changes:
+        old_words = "".join(before[old_start:old_end])
+        new_words = "".join(after[new_start:new_end])
+        if change == "equal":
+            pieces.append(("same", old_words))
         else:
-            pieces += [("old", "".join(before[a:b])), ("new", "".join(after[c:d]))]
-    return [piece for piece in pieces if piece[1]]
+            pieces += [("old", old_words), ("new", new_words)]
+    return [(side, words) for side, words in pieces if words]
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"\w+|\s+|.", text)
