@@ -18,16 +18,19 @@ class AutoChoice(Struct):
 
 
 def auto_decided(plan: Plan) -> list[AutoChoice]:
-    found: list[tuple[int, str]] = []
-    labelled = False
+    choices: list[AutoChoice] = []
+    after_label = False
     for block in plan.document.blocks:
-        listed = labelled or any(map(_LABEL.match, block.headings))
-        if block.kind == "item" and listed:
-            found.append((block.line, block.prose))
-        elif block.kind == "table" and listed:
-            found += [(line, " — ".join(row)) for line, row in table_rows(block)]
+        in_list = after_label or any(map(_LABEL.match, block.headings))
+        if block.kind == "item" and in_list:
+            choices.append(_choice(block.prose, block.line))
+        elif block.kind == "table" and in_list:
+            choices += [_choice(" — ".join(row), line) for line, row in table_rows(block)]
         elif block.kind != "item":
-            labelled = block.kind == "text" and bool(_LABEL.match(block.lines[-1]))
-    return [
-        AutoChoice("D-" + digest(squeeze(text))[:4], squeeze(text), line) for line, text in found
-    ]
+            after_label = block.kind == "text" and bool(_LABEL.match(block.lines[-1]))
+    return choices
+
+
+def _choice(written: str, line: int) -> AutoChoice:
+    text = squeeze(written)
+    return AutoChoice("D-" + digest(text)[:4], text, line)

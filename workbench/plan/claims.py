@@ -9,6 +9,7 @@ _NOTHING_YET = re.compile(
     r"\W*(?:pending|todo|tbd|n/?a|not (?:run|started|yet)|open|none)?\W*", re.I
 )
 _FAIL = re.compile(r"❌|✗|✘|^\W*(?:fail|red\b|no\b|not\b|blocked)", re.I)
+_CROSS = re.compile("❌|✗|✘")
 _PASS = re.compile(
     r"✅|✓|✔|☑|\[x\]|^\W*(?:pass|green|ok\b|yes\b|done|met\b|verified|complete)", re.I
 )
@@ -16,14 +17,16 @@ _PASS = re.compile(
 
 def read_claim(status: str, evidence: str, *, native: bool = True) -> Claim | None:
     status = plain(status)
-    evidence = "" if _NOTHING_YET.fullmatch(evidence) else evidence
+    if _NOTHING_YET.fullmatch(evidence):
+        evidence = ""
     if _PASS.search(status) and not _FAIL.search(status):
         return Claim("pass", evidence, tick=not native)
-    if _NOTHING_YET.fullmatch(status) and not re.search("❌|✗|✘", status):
-        return Claim(None, evidence) if evidence and native else None
-    if _FAIL.search(status):
+    is_pending = _NOTHING_YET.fullmatch(status) and not _CROSS.search(status)
+    if not is_pending and _FAIL.search(status):
         return Claim("fail", evidence, tick=not native)
-    return Claim(None, evidence) if native else None
+    if not native or (is_pending and not evidence):
+        return None
+    return Claim(None, evidence)
 
 
 def tick(ticked: bool | None) -> Claim | None:
@@ -33,7 +36,9 @@ def tick(ticked: bool | None) -> Claim | None:
 def quoted_run(evidence: str) -> tuple[str, str] | None:
     """The command and the output line, if the evidence gives both."""
     spans = code_spans(evidence)
-    return (spans[0], spans[1]) if len(spans) >= 2 and spans[1].strip() else None
+    if len(spans) < 2 or not spans[1].strip():
+        return None
+    return spans[0], spans[1]
 
 
 def as_evidence(command: str, line: str) -> str:

@@ -17,10 +17,12 @@ _NATIVE_HINT = r"\| *check *\||· *check:"
 def find_plans(repo: Repository) -> list[str]:
     """Plans with a ledger, native plans anywhere, and other dialects where plans usually live."""
     recorded = [path for path in recorded_plans(repo) if (repo.root / path).is_file()]
-    hinted = repo.try_git("grep", "-lziE", "--untracked", _NATIVE_HINT, "--", "*.md") or ""
-    named = filter(_WHERE_PLANS_LIVE.search, repo.files("*.md", "*prd*.json"))
-    candidates = {*hinted.split("\0")[:-1], *named}.difference(recorded)
-    return sorted([*recorded, *(path for path in candidates if _has_criteria(repo, path))])
+    grepped = repo.try_git("grep", "-lziE", "--untracked", _NATIVE_HINT, "--", "*.md") or ""
+    hinted = grepped.split("\0")[:-1]
+    named = [path for path in repo.files("*.md", "*prd*.json") if _WHERE_PLANS_LIVE.search(path)]
+    candidates = {*hinted, *named}.difference(recorded)
+    unrecorded = [path for path in candidates if _has_criteria(repo, path)]
+    return sorted(recorded + unrecorded)
 
 
 def _has_criteria(repo: Repository, path: str) -> bool:

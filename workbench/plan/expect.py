@@ -5,6 +5,7 @@ import re
 from msgspec import Struct
 
 from workbench.patterns import matching_lines
+from workbench.text import line_at
 
 _EXIT = re.compile(r"exits?(?: code| status)?:? ?(\d{1,3})", re.I)
 
@@ -27,7 +28,8 @@ class Expect(Struct, frozen=True):
 
 
 def parse_expect(written: str) -> Expect:
-    if code := _EXIT.fullmatch(written):
+    code = _EXIT.fullmatch(written)
+    if code:
         return Expect(exit=int(code[1]))
     if written.lower() == "no output":
         return Expect(silent=True)
@@ -40,11 +42,15 @@ def line_holding(text: str, output: str) -> str | None:
     """The first line that holds `text`. `2 passed` is not to be found in `12 passed`."""
     start = output.find(text)
     while start >= 0:
-        end = start + len(text)
-        splits_number = (text[:1].isdigit() and output[max(start - 1, 0) : start].isdigit()) or (
-            text[-1:].isdigit() and output[end : end + 1].isdigit()
-        )
-        if not splits_number:
-            return output[output.rfind("\n", 0, start) + 1 :].partition("\n")[0]
+        if not _splits_number(output, start, start + len(text)):
+            return line_at(output, start)
         start = output.find(text, start + 1)
     return None
+
+
+def _splits_number(output: str, start: int, end: int) -> bool:
+    """Whether either edge of the stretch falls between two digits."""
+    if start == end:
+        return False
+    inner_edges = [edge for edge in (start, end) if 0 < edge < len(output)]
+    return any(output[edge - 1 : edge + 1].isdigit() for edge in inner_edges)

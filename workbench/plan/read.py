@@ -44,7 +44,13 @@ def parse_plan(source: str, path: str) -> Plan:
     dialect, reading = _read_criteria(document, path)
     if len(reading.criteria) > MAX_CRITERIA:
         raise BadInput(f"{path}: more than {MAX_CRITERIA:,} criteria. Split the plan.")
-    _tidy(reading.criteria)
+    _squeeze_text(reading.criteria)
+    _name_unnamed(reading.criteria)
+    problems = [
+        *reading.problems,
+        *_merge_conflict(document),
+        *_criterion_problems(reading.criteria),
+    ]
     return Plan(
         path=path,
         source=source,
@@ -52,7 +58,7 @@ def parse_plan(source: str, path: str) -> Plan:
         title=document.title or Path(path).stem,
         dialect=dialect,
         criteria=reading.criteria,
-        problems=[*reading.problems, *_ambiguities(document, reading.criteria)],
+        problems=problems,
         drafter=front.drafter,
         allow=_globs(front.allow),
         protect=_globs(front.protect),
@@ -64,7 +70,8 @@ def _front_matter(text: str, path: str) -> FrontMatter:
     # Other tools keep their own keys here, not always as valid YAML.
     if yaml is None or not _OUR_KEYS.search(yaml):
         return FrontMatter()
-    if miss := _NEAR_MISS.search(yaml):
+    miss = _NEAR_MISS.search(yaml)
+    if miss:
         line = yaml.count("\n", 0, miss.start()) + 1
         raise BadInput(f"{path}:{line}: unknown key {miss[1]}. Write allow or protect.")
     return parse_yaml(yaml, FrontMatter, path)
@@ -78,7 +85,8 @@ def _globs(written: list[str] | str) -> list[str]:
 def _read_criteria(document: Document, path: str) -> tuple[str, Reading]:
     if path.endswith(".json"):
         return "prd-json", dialects.reader("prd_json")(document)
-    tables, lines = table.read(document), one_line.read(document)
+    tables = table.read(document)
+    lines = one_line.read(document)
     if lines.criteria or any(criterion.form == "table" for criterion in tables.criteria):
         criteria = sorted(tables.criteria + lines.criteria, key=lambda criterion: criterion.line)
         return "native", Reading(criteria, tables.problems + lines.problems)
@@ -89,31 +97,45 @@ def _read_criteria(document: Document, path: str) -> tuple[str, Reading]:
     return "none", Reading()
 
 
-def _tidy(criteria: list[Criterion]) -> None:
-    """Name the unnamed after what they say, so that adding one renames no other."""
-    taken: Counter[str] = Counter()
+def _squeeze_text(criteria: list[Criterion]) -> None:
     for criterion in criteria:
-        criterion.text, criterion.note = squeeze(criterion.text), squeeze(criterion.note)
-        if not criterion.id:
-            name = "C-" + digest(f"{criterion.term.text}\0{criterion.check_hash}")[:6]
-            taken[name] += 1
-            criterion.id = name if taken[name] == 1 else f"{name}.{taken[name]}"
+        criterion.text = squeeze(criterion.text)
+        criterion.note = squeeze(criterion.note)
 
 
-def _ambiguities(document: Document, criteria: list[Criterion]) -> Iterator[Problem]:
-    if (conflict := _CONFLICT.search(document.text)) and "\n>>>>>>> " in document.text:
-        line = document.text.count("\n", 0, conflict.start()) + 1
-        if not any(b.kind == "fence" and b.line < line < b.end for b in document.blocks):
-            yield Problem(line, "merge-conflict", "A merge conflict is unresolved. Resolve it.")
-    first: dict[str, Criterion] = {}
+def _name_unnamed(criteria: list[Criterion]) -> None:
+    """Name them after what they say, so that adding one renames no other."""
+    uses: Counter[str] = Counter()
     for criterion in criteria:
-        if (other := first.setdefault(criterion.id.casefold(), criterion)) is not criterion:
-            message = f"{criterion.id} is already used on line {other.line}. Rename one."
+        if criterion.id:
+            continue
+        name = "C-" + digest(f"{criterion.term.text}\0{criterion.check_hash}")[:6]
+        uses[name] += 1
+        criterion.id = name if uses[name] == 1 else f"{name}.{uses[name]}"
+
+
+def _merge_conflict(document: Document) -> Iterator[Problem]:
+    conflict = _CONFLICT.search(document.text)
+    if not conflict or "\n>>>>>>> " not in document.text:
+        return
+    line = document.text.count("\n", 0, conflict.start()) + 1
+    fences = [block for block in document.blocks if block.kind == "fence"]
+    if not any(fence.line < line < fence.end for fence in fences):
+        yield Problem(line, "merge-conflict", "A merge conflict is unresolved. Resolve it.")
+
+
+def _criterion_problems(criteria: list[Criterion]) -> Iterator[Problem]:
+    first_by_id: dict[str, Criterion] = {}
+    for criterion in criteria:
+        first = first_by_id.setdefault(criterion.id.casefold(), criterion)
+        if first is not criterion:
+            message = f"{criterion.id} is already used on line {first.line}. Rename one."
             yield Problem(criterion.line, "duplicate-id", message)
-        if "\0" in (criterion.command or ""):
+        if criterion.command and "\0" in criterion.command:
             yield Problem(criterion.line, "syntax", "The check holds a NUL byte. Remove it.")
-        try:
-            if pattern := parse_expect(criterion.expect).pattern:
+        pattern = parse_expect(criterion.expect).pattern
+        if pattern:
+            try:
                 compile_pattern(pattern)
-        except BadInput as error:
-            yield Problem(criterion.line, "regex", f"{error}. Mend the Expect.")
+            except BadInput as error:
+                yield Problem(criterion.line, "regex", f"{error}. Mend the Expect.")

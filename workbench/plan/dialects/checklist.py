@@ -13,11 +13,11 @@ _NOT_CRITERIA = re.compile(r"auto-?decided", re.I)
 
 def read(document: Document) -> Reading:
     reading = Reading()
-    labelled = False
+    after_label = False
     for block in document.blocks:
         if block.ticked is not None and not _NOT_CRITERIA.search("".join(block.headings)):
             reading.criteria.append(from_sentence(block))
-        elif block.kind == "fence" and labelled:
+        elif block.kind == "fence" and after_label:
             reading.criteria += from_code(block)
-        labelled = block.kind == "text" and bool(_MUST_PASS.search(block.lines[-1]))
+        after_label = block.kind == "text" and bool(_MUST_PASS.search(block.lines[-1]))
     return reading

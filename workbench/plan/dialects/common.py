@@ -22,14 +22,22 @@ _KINDS: dict[str, Kind] = {"": "change", "change": "change", "guard": "guard", "
 
 def split_id(text: str) -> tuple[str, str]:
     """An author's own ID and the rest. Outline numbers shift, so they are no IDs."""
-    if match := _LEADING_ID.match(text):
-        return match[1], text[match.end() :]
-    return "", text[number.end() :] if (number := _OUTLINE_NUMBER.match(text)) else text
+    leading_id = _LEADING_ID.match(text)
+    if leading_id:
+        return leading_id[1], text[leading_id.end() :]
+    number = _OUTLINE_NUMBER.match(text)
+    if number:
+        return "", text[number.end() :]
+    return "", text
 
 
 def slice_of(block: Block) -> str:
-    matches = (_SLICE.match(plain(heading)) for heading in reversed(block.headings))
-    return next((match[0].rstrip(".") for match in matches if match), "")
+    """The nearest heading above that names a phase or its like."""
+    for heading in reversed(block.headings):
+        name = _SLICE.match(plain(heading))
+        if name:
+            return name[0].rstrip(".")
+    return ""
 
 
 def under(block: Block, heading: re.Pattern[str]) -> bool:
@@ -38,17 +46,26 @@ def under(block: Block, heading: re.Pattern[str]) -> bool:
 
 def from_sentence(block: Block, *, runnable: bool = True) -> Criterion:
     name, text = split_id(block.prose)
-    check = check_in(text) if runnable else None
-    return Criterion(
+    criterion = Criterion(
         id=name,
         text=text,
-        command=check.command if check else None,
-        expect=check.expect if check else "",
         line=block.line,
         end=block.end,
         slice=slice_of(block),
         claim=tick(block.ticked),
     )
+    if runnable:
+        check = check_in(text)
+        if check:
+            set_check(criterion, check.command, check.expect)
+    return criterion
+
+
+def set_check(criterion: Criterion, command: str, expect: str = "") -> None:
+    """Turn a manual criterion into one that is run."""
+    criterion.command = command
+    criterion.expect = expect
+    criterion.kind = "change"
 
 
 def set_kind(criterion: Criterion, written: str) -> list[Problem]:

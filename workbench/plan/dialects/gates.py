@@ -2,9 +2,9 @@
 
 import re
 
-from workbench.markdown import Document, whole_span
+from workbench.markdown import Block, Document, whole_span
 from workbench.plan.claims import tick
-from workbench.plan.dialects.common import slice_of, split_id
+from workbench.plan.dialects.common import set_check, slice_of, split_id
 from workbench.plan.model import Criterion, Reading
 
 _FIELD = re.compile(r"(CHECK|EXPECT|EVIDENCE):\s*(.*)")
@@ -16,20 +16,36 @@ def read(document: Document) -> Reading:
     criteria: list[Criterion] = []
     for block in document.blocks:
         if block.ticked is not None:
-            name, text = split_id(block.text)
-            claim = tick(block.ticked)
-            criteria.append(
-                Criterion(id=name, text=text, line=block.line, slice=slice_of(block), claim=claim)
-            )
-        elif not (criteria and block.kind in ("item", "text") and _FIELD.match(block.own_lines[0])):
+            criteria.append(_from_box(block))
+            _add_fields(criteria[-1], block)
+        elif criteria and _starts_with_field(block):
+            _add_fields(criteria[-1], block)
+    if not any(criterion.command for criterion in criteria):
+        return Reading()
+    return Reading(criteria)
+
+
+def _from_box(block: Block) -> Criterion:
+    name, text = split_id(block.text)
+    claim = tick(block.ticked)
+    return Criterion(id=name, text=text, line=block.line, slice=slice_of(block), claim=claim)
+
+
+def _starts_with_field(block: Block) -> bool:
+    return block.kind in ("item", "text") and bool(_FIELD.match(block.own_lines[0]))
+
+
+def _add_fields(criterion: Criterion, block: Block) -> None:
+    criterion.end = block.end
+    for line in block.own_lines:
+        field = _FIELD.match(line)
+        if not field:
             continue
-        last = criteria[-1]
-        last.end = block.end
-        for field in filter(None, map(_FIELD.match, block.own_lines)):
-            value = whole_span(field[2]) or field[2]
-            if field[1] == "CHECK" and value:
-                last.command = f"{last.command} && {value}" if last.command else value
-                last.kind = "change"
-            elif field[1] == "EXPECT":
-                last.expect = value
-    return Reading(criteria if any(criterion.command for criterion in criteria) else [])
+        name, written = field.groups()
+        value = whole_span(written) or written
+        if name == "EXPECT":
+            criterion.expect = value
+        elif name == "CHECK" and value:
+            if criterion.command:
+                value = f"{criterion.command} && {value}"
+            set_check(criterion, value, criterion.expect)

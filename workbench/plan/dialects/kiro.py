@@ -12,4 +12,5 @@ _EARS = re.compile(r"\W*(?:WHEN|IF|WHILE|WHERE|THE)\b.*(?:SHALL|THEN|THE\b)|.*\b
 def read(document: Document) -> Reading:
     numbered = [block for block in document.blocks if block.marker[:1].isdigit()]
     sections = {block.headings for block in numbered if _EARS.match(block.prose)}
-    return Reading([from_sentence(b, runnable=False) for b in numbered if b.headings in sections])
+    requirements = [block for block in numbered if block.headings in sections]
+    return Reading([from_sentence(block, runnable=False) for block in requirements])

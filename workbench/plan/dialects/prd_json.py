@@ -7,7 +7,8 @@ from msgspec import Struct
 
 from workbench.markdown import Document
 from workbench.plan.claims import tick
-from workbench.plan.commands import Check, check_in, is_bare_command
+from workbench.plan.commands import check_in, is_bare_command
+from workbench.plan.dialects.common import set_check
 from workbench.plan.model import Criterion, Problem, Reading
 from workbench.text import canonical
 
@@ -27,30 +28,41 @@ class _Product(Struct):
 def read(document: Document) -> Reading:
     text = document.text
     try:
-        loaded = msgspec.convert(json.loads(text), list[_Story] | _Product, strict=False)
+        stories = _stories_in(text)
     except json.JSONDecodeError as error:
-        return Reading(
-            [], [Problem(error.lineno, "json", f"Not valid JSON: {error.msg}. Mend it.")]
-        )
+        problem = Problem(error.lineno, "json", f"Not valid JSON: {error.msg}. Mend it.")
+        return Reading(problems=[problem])
     except (ValueError, msgspec.ValidationError, RecursionError) as error:
-        return Reading([], [Problem(1, "json", f"{error}. List each criterion as a string.")])
+        problem = Problem(1, "json", f"{error}. List each criterion as a string.")
+        return Reading(problems=[problem])
     reading = Reading()
-    position, line = 0, 1
-    for story in loaded if isinstance(loaded, list) else loaded.stories + loaded.tasks:
+    position = 0
+    line = 1
+    for story in stories:
         for written in story.acceptance_criteria + story.camel_case:
-            if (found := text.find(json.dumps(written, ensure_ascii=False), position)) >= 0:
+            # The JSON parser keeps no positions, so look for each string after the one before.
+            found = text.find(json.dumps(written, ensure_ascii=False), position)
+            if found >= 0:
                 line += text.count("\n", position, found)
                 position = found + 1
-            sentence = canonical(written)
-            check = Check(sentence) if is_bare_command(sentence) else check_in(sentence)
-            reading.criteria.append(
-                Criterion(
-                    text=sentence,
-                    command=check.command if check else None,
-                    expect=check.expect if check else "",
-                    line=line,
-                    slice=str(story.id),
-                    claim=tick(story.passes),
-                )
-            )
+            reading.criteria.append(_criterion(canonical(written), story, line))
     return reading
+
+
+def _stories_in(text: str) -> list[_Story]:
+    loaded: list[_Story] | _Product
+    loaded = msgspec.convert(json.loads(text), list[_Story] | _Product, strict=False)
+    if isinstance(loaded, _Product):
+        return loaded.stories + loaded.tasks
+    return loaded
+
+
+def _criterion(sentence: str, story: _Story, line: int) -> Criterion:
+    criterion = Criterion(text=sentence, line=line, slice=str(story.id), claim=tick(story.passes))
+    if is_bare_command(sentence):
+        set_check(criterion, sentence)
+    else:
+        check = check_in(sentence)
+        if check:
+            set_check(criterion, check.command, check.expect)
+    return criterion

@@ -25,7 +25,9 @@ def read(document: Document, heading: re.Pattern[str] = _HEADING) -> Reading:
 
 
 def from_code(block: Block) -> list[Criterion]:
-    command = script_command(block.code) if block.text in _SHELLS else ""
+    if block.text not in _SHELLS:
+        return []
+    command = script_command(block.code)
     if not is_command(command):
         return []
     text = f"`{command}` succeeds"

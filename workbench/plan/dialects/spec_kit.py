@@ -10,5 +10,6 @@ _SCENARIO = re.compile(r"\W*given\b.*\bthen\b", re.I)
 
 
 def read(document: Document) -> Reading:
-    items = (block for block in document.blocks if block.kind == "item")
-    return Reading([from_sentence(b, runnable=False) for b in items if _SCENARIO.match(b.prose)])
+    items = [block for block in document.blocks if block.kind == "item"]
+    scenarios = [item for item in items if _SCENARIO.match(item.prose)]
+    return Reading([from_sentence(scenario, runnable=False) for scenario in scenarios])

@@ -1,6 +1,9 @@
 """A `Run:` line and the `Expected:` line that follows it."""
 
 import re
+from collections.abc import Iterator
+
+from msgspec import Struct
 
 from workbench.markdown import Block, Document, code_spans, plain, whole_span
 from workbench.plan.claims import tick
@@ -14,16 +17,44 @@ _RED = re.compile(r"^\W*[Ff]ail|\bFAILS?\b|\b(?:will|should|must) fail\b")
 _TASK_NUMBER = re.compile(r"^(?:task|step)\s+[\d.]+\W*", re.I)
 
 
+class _Step(Struct):
+    command: str
+    expected: str
+    line: int
+    end: int
+    block: Block
+    """The one that holds the `Expected:` line."""
+    ticked: bool | None
+
+
 def read(document: Document) -> Reading:
-    criteria: list[Criterion] = []
     if "Expected" not in document.text:
-        return Reading(criteria)
+        return Reading()
+    criteria: list[Criterion] = []
     still_red: dict[str, Criterion] = {}
-    command, line, ticked = "", 0, None
+    for step in _steps(document):
+        # Red and then green is one criterion: the green step says what must come true.
+        red = still_red.pop(step.command, None)
+        if red:
+            criteria = [kept for kept in criteria if kept is not red]
+        criterion = _criterion(step)
+        if _RED.search(step.expected) and not criterion.expect:
+            criterion.claim = None
+            criterion.note = ""
+            still_red[step.command] = criterion
+        criteria.append(criterion)
+    return Reading(criteria)
+
+
+def _steps(document: Document) -> Iterator[_Step]:
+    command = ""
+    run_line = 0
+    ticked = None
     awaits_fence = False
     for block in document.blocks:
         if block.kind == "heading":
-            command, ticked = "", None
+            command = ""
+            ticked = None
         elif block.kind == "fence" and awaits_fence:
             command = script_command(block.code)
         awaits_fence = False
@@ -32,36 +63,43 @@ def read(document: Document) -> Reading:
         if block.ticked is not None:
             ticked = block.ticked
         for number, text in enumerate(block.own_lines, block.line):
-            if run := _RUN.match(text):
-                bare = run[1] if is_bare_command(run[1]) else ""
-                command, line = next(iter(code_spans(run[1])), bare), number
+            run = _RUN.match(text)
+            if run:
+                command = _command_in(run[1])
+                run_line = number
                 awaits_fence = not run[1]
-            elif command and (expected := _EXPECTED.match(text)):
-                criterion = _criterion(block, command, expected[1], line, number, ticked)
-                # Red and then green is one criterion: the green step says what must come true.
-                if earlier := still_red.pop(command, None):
-                    criteria = [each for each in criteria if each is not earlier]
-                if _RED.search(expected[1]) and not criterion.expect:
-                    criterion.claim, criterion.note = None, ""
-                    still_red[command] = criterion
-                criteria.append(criterion)
-                command = ""
-    return Reading(criteria)
+            elif command:
+                expected = _EXPECTED.match(text)
+                if expected:
+                    yield _Step(command, expected[1], run_line, number, block, ticked)
+                    command = ""
 
 
-def _criterion(
-    block: Block, command: str, expected: str, line: int, end: int, ticked: bool | None
-) -> Criterion:
-    literal = whole_span(expected.rstrip("."))
-    expect, note = (literal, "") if literal else expectation(expected)
-    task = _TASK_NUMBER.sub("", plain(block.headings[-1])) if block.headings else ""
+def _command_in(written: str) -> str:
+    spans = code_spans(written)
+    if spans:
+        return spans[0]
+    return written if is_bare_command(written) else ""
+
+
+def _criterion(step: _Step) -> Criterion:
+    expect = whole_span(step.expected.rstrip("."))
+    note = ""
+    if not expect:
+        expect, note = expectation(step.expected)
     return Criterion(
-        text=task or command,
-        command=command,
+        text=_task_of(step.block) or step.command,
+        command=step.command,
         expect=expect,
         note=note,
-        line=line,
-        end=end,
-        slice=slice_of(block),
-        claim=tick(ticked),
+        line=step.line,
+        end=step.end,
+        slice=slice_of(step.block),
+        claim=tick(step.ticked),
     )
+
+
+def _task_of(block: Block) -> str:
+    if not block.headings:
+        return ""
+    return _TASK_NUMBER.sub("", plain(block.headings[-1]))
