@@ -13,9 +13,10 @@ from workbench.gate import sweep as sweeping
 from workbench.git.repository import Repository
 from workbench.git.trees import Disk
 from workbench.rules.elevated import declared_now, matcher
+from workbench.rules.export import export_to_agents
 from workbench.rules.languages import language_of
 from workbench.rules.selection import BUDGET
-from workbench.rules.survey import HouseRule, export_to_agents, survey
+from workbench.rules.survey import HouseRule, survey
 from workbench.text import counted, listed
 
 _DAYS = {"day": 1, "week": 7, "month": 30, "year": 365}

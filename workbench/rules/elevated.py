@@ -18,6 +18,7 @@ from workbench.text import canonical
 _NAMED = ("CLAUDE.md", "AGENTS.md", ".claude/CLAUDE.md", CONFIG)
 _RULES = ".claude/rules"
 _LABEL = re.compile(r"elevated[-_ ]paths\b", re.I)
+_MARGIN = " \t>"
 _DECORATION = re.compile(r"^[\s>]*(?:[-*]\s+)?|(?:^|\s)#.*")
 
 
@@ -59,14 +60,14 @@ def _fenced_lines(text: str) -> Iterator[str]:
 
     Each opening line is scanned alone, so that no quote, comment or other fence can hide it.
     """
-    lines = [line.lstrip(" \t>") for line in text.split("\n")]
+    lines = text.split("\n")
     for index, line in enumerate(lines):
-        marker = _opening_marker(line)
+        marker = _opening_marker(line.lstrip(_MARGIN))
         if marker is None:
             continue
         for inside in lines[index + 1 :]:
             # Words may follow the closing marker, such as the end of a comment.
-            if inside.startswith(marker):
+            if inside.lstrip(_MARGIN).startswith(marker):
                 break
             yield inside
 

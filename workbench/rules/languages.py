@@ -15,8 +15,19 @@ EXTENSIONS = {
     "yaml": "yaml yml",
     "markdown": "md",
 }
-_LANGUAGE = {end: name for name, ends in EXTENSIONS.items() for end in ends.split()}
-_SHEBANG = re.compile(r"#!.*\b(?:(python)|(node)|(?:ba|z|da)?sh\b)")
+_SHEBANG = re.compile(
+    r"#!.*\b(?:(?P<python>python)|(?P<javascript>node)|(?P<shell>(?:ba|z|da)?sh\b))"
+)
+
+
+def _by_extension() -> dict[str, str]:
+    languages: dict[str, str] = {}
+    for language, extensions in EXTENSIONS.items():
+        languages |= dict.fromkeys(extensions.split(), language)
+    return languages
+
+
+_LANGUAGE = _by_extension()
 
 
 def language_named(word: str) -> str:
@@ -26,7 +37,10 @@ def language_named(word: str) -> str:
 
 
 def language_of(path: str, text: str = "") -> str:
-    if extension := posixpath.splitext(path)[1]:
+    _, extension = posixpath.splitext(path)
+    if extension:
         return language_named(extension[1:])
     shebang = _SHEBANG.match(text)
-    return ("python" if shebang[1] else "javascript" if shebang[2] else "shell") if shebang else ""
+    if shebang and shebang.lastgroup:
+        return shebang.lastgroup
+    return ""

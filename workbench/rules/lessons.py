@@ -45,12 +45,13 @@ class Lesson(Struct):
     @property
     def language_names(self) -> list[str]:
         written = self.languages
-        return list(
-            map(language_named, written.split(",") if isinstance(written, str) else written)
-        )
+        if isinstance(written, str):
+            written = written.split(",")
+        return [language_named(word) for word in written]
 
     def applies_to(self, language: str) -> bool:
-        return not {"all", language}.isdisjoint(self.language_names or ["all"])
+        names = self.language_names
+        return not names or "all" in names or language in names
 
     @property
     def name(self) -> str:
@@ -68,25 +69,36 @@ class Lessons(Struct):
 
     def add(self, path: str, text: str) -> None:
         try:
-            self.usable += filter(None, [parse_lesson(text, path)])
+            lesson = parse_lesson(text, path)
         except BadInput as error:
             self.problems.append(str(error))
+            return
+        if lesson:
+            self.usable.append(lesson)
 
 
 def parse_lesson(text: str, path: str) -> Lesson | None:
     """None for a file without front matter, which is just a note."""
-    yaml, start = split_front_matter(text := canonical(text))
+    text = canonical(text)
+    yaml, body_start = split_front_matter(text)
     if yaml is None:
         return None
     lesson = parse_yaml(yaml, Lesson, path)
-    lesson.path, lesson.why = path, text[start:].strip()
+    lesson.path = path
+    lesson.why = text[body_start:].strip()
+    lesson.pattern.regex = lesson.pattern.regex.removesuffix("\n")  # As `regex: |` leaves it.
+    _validate(lesson, yaml)
+    return lesson
 
+
+def _validate(lesson: Lesson, yaml: str) -> None:
     def fault(key: str, message: str) -> BadInput:
-        return BadInput(f"{path}:{yaml.count(chr(10), 0, max(yaml.find(key), 0)) + 1}: {message}")
+        position = max(yaml.find(key), 0)
+        line = yaml.count("\n", 0, position) + 1
+        return BadInput(f"{lesson.path}:{line}: {message}")
 
     if read_severity(lesson.severity) is None:
         raise fault("severity:", "unknown severity. Write blocker, should-fix or nice-to-have.")
-    lesson.pattern.regex = lesson.pattern.regex.removesuffix("\n")  # As `regex: |` leaves it.
     if lesson.pattern.type == "syntactic":
         if not lesson.pattern.regex:
             raise fault("pattern:", "a syntactic pattern needs a regex. Add one.")
@@ -94,7 +106,6 @@ def parse_lesson(text: str, path: str) -> Lesson | None:
             compile_pattern(lesson.pattern.regex)
         except BadInput as error:
             raise fault("regex:", f"{error}. Mend it.") from error
-    return lesson
 
 
 def load_folder(folder: Path, label: str) -> Lessons:
@@ -106,12 +117,17 @@ def load_folder(folder: Path, label: str) -> Lessons:
 
 def load_lessons(files: Files | None) -> Lessons:
     """The built-in lessons and the repository's. One with a built-in's ID replaces it."""
-    own, folders = Lessons(), tuple(f"{folder}/" for folder in FOLDERS)
-    for path in files.paths if files else ():
-        if files and path.endswith(".md") and path.startswith(folders):
-            own.add(path, files.text(path) or "")
+    own = _own_lessons(files) if files else Lessons()
     replaced = {lesson.name for lesson in own.usable}
-    shipped = [
-        each for each in load_folder(BUILT_IN, "built-in").usable if each.name not in replaced
-    ]
-    return Lessons(shipped + own.usable, own.problems)
+    built_in = load_folder(BUILT_IN, "built-in").usable
+    kept = [lesson for lesson in built_in if lesson.name not in replaced]
+    return Lessons(kept + own.usable, own.problems)
+
+
+def _own_lessons(files: Files) -> Lessons:
+    lessons = Lessons()
+    folders = tuple(f"{folder}/" for folder in FOLDERS)
+    for path in files.paths:
+        if path.endswith(".md") and path.startswith(folders):
+            lessons.add(path, files.text(path) or "")
+    return lessons

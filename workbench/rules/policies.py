@@ -5,24 +5,22 @@ import posixpath
 import re
 from collections.abc import Callable, Iterator
 from functools import cached_property
-from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from workbench.blocks import without_block
 from workbench.errors import BadInput
-from workbench.files import parse_yaml, split_front_matter
+from workbench.files import split_front_matter
 from workbench.git.trees import Files
 from workbench.markdown import CODE_SPAN, scan
 from workbench.patterns import glob_matcher
 from workbench.rules.languages import language_of
 from workbench.rules.lessons import Lesson
+from workbench.rules.policy_header import Header, Origin, Scope, globs_of, parse_header, scope_of
 from workbench.text import canonical, squeeze
 
-Scope = Literal["always", "auto-attach", "on-demand"]
-Origin = Literal["policy", "agents", "cursor", "github", "claude", "lesson"]
-
+# Where each tool keeps its files. The group is the folder that a file governs.
 _PLACES: dict[Origin, re.Pattern[str]] = {
     "policy": re.compile(r"()policies/.+\.md"),
     "agents": re.compile(r"((?:.+/)??)(?:AGENTS\.md|(?:\.claude/)?CLAUDE\.md)"),
@@ -30,26 +28,8 @@ _PLACES: dict[Origin, re.Pattern[str]] = {
     "github": re.compile(r"()\.github/(?:instructions/.+\.|copilot-)instructions\.md"),
     "claude": re.compile(r"((?:.+/)?)\.claude/rules/.+\.md"),
 }
-# Cursor writes `globs: *.ts, *.tsx` and any description bare, and neither need be valid YAML.
-_BARE_VALUE = re.compile(
-    r"(?m)^((?:globs|applyTo|paths):|[ \t]*-)[ \t]+([^\s\[|>'\"#].*?)(?:\s+#.*)?$"
-)
-_PROSE_VALUE = re.compile(r"(?m)^(description|name|title):.*")
 _IMPORT = re.compile(r"(?<!\S)@([^\s@]*[^\s@.,;:!?)])")
 _DEEPEST_IMPORT = 5
-_MOST_GLOBS = 1000
-
-
-class Header(
-    Struct, rename={"always": "alwaysApply", "apply_to": "applyTo", "skip": "excludeAgent"}
-):
-    scope: str = ""
-    globs: list[str] | str = ""
-    paths: list[str] | str = ""
-    apply_to: list[str] | str = ""
-    always: bool = False
-    skip: list[str] | str = ""
-    last_reviewed: datetime.date | None = None
 
 
 class Policy(Struct, dict=True):
@@ -79,8 +59,10 @@ class Policy(Struct, dict=True):
 
     @property
     def reach(self) -> str:
-        where = ", ".join([*self.languages, *self.globs])
-        return " in ".join(filter(None, [where, self.folder])) or "every file"
+        kinds = ", ".join([*self.languages, *self.globs])
+        if kinds and self.folder:
+            return f"{kinds} in {self.folder}"
+        return kinds or self.folder or "every file"
 
 
 class Policies(Struct):
@@ -89,95 +71,79 @@ class Policies(Struct):
 
 
 def load_policies(files: Files) -> Policies:
-    found = Policies()
-    for path in [path for path in files.paths if path.endswith((".md", ".mdc"))]:
+    policies: list[Policy] = []
+    problems: list[str] = []
+    for path, origin, folder in _policy_files(files):
+        text = files.text(path)
+        if not text:
+            continue
+        try:
+            policy = _read(path, origin, folder, canonical(text))
+            if policy:
+                policies += _with_imports(policy, files)
+        except BadInput as error:
+            problems.append(str(error))
+    return Policies(_distinct(policies), problems)
+
+
+def _policy_files(files: Files) -> Iterator[tuple[str, Origin, str]]:
+    """Each one's path and origin, and the folder that it governs."""
+    for path in files.paths:
+        if not path.endswith((".md", ".mdc")):
+            continue
         for origin, place in _PLACES.items():
-            if (match := place.fullmatch(path)) and (text := files.text(path)):
-                try:
-                    policy = _read(path, origin, match[1], canonical(text))
-                    found.usable += _with_imports(policy, files) if policy else ()
-                except BadInput as error:
-                    found.problems.append(str(error))
-    # CLAUDE.md is often a link to AGENTS.md, or imports it.
-    distinct: dict[object, Policy] = {}
-    for policy in found.usable:
-        if policy.text.strip():
-            distinct.setdefault((policy.text, policy.scope, policy.reach), policy)
-    return Policies(list(distinct.values()), found.problems)
+            match = place.fullmatch(path)
+            if match:
+                yield path, origin, match[1]
+
+
+def _distinct(policies: list[Policy]) -> list[Policy]:
+    """CLAUDE.md is often a link to AGENTS.md, or imports it."""
+    first_seen: dict[tuple[str, Scope, str], Policy] = {}
+    for policy in policies:
+        first_seen.setdefault((policy.text, policy.scope, policy.reach), policy)
+    return list(first_seen.values())
 
 
 def from_lessons(lessons: list[Lesson]) -> Iterator[Policy]:
-    """What a pattern cannot see, a reviewer is asked to; and what to do instead is a policy."""
-    for each in lessons:
-        languages = [] if each.applies_to("") else each.language_names
-        rule = Policy(each.name, "lesson", "", "auto-attach", languages=languages)
-        if each.pattern.type == "semantic":
-            parts = (
-                f"Avoid: {each.title}.",
-                each.pattern.description,
-                each.fix and f"Fix: {each.fix}",
-            )
-            yield replace(rule, text=squeeze(" ".join(parts)), advisory=False)
-        if each.positive_alternative.strip():
-            yield replace(rule, name=f"{each.name}-instead", text=each.positive_alternative.strip())
+    """A mistake that no regex can find goes to the reviewer, and so does what to do instead."""
+    for lesson in lessons:
+        policy = Policy(lesson.name, "lesson", "", "auto-attach")
+        if not lesson.applies_to(""):
+            policy.languages = lesson.language_names
+        if lesson.pattern.type == "semantic":
+            text = f"Avoid: {lesson.title}. {lesson.pattern.description}"
+            if lesson.fix:
+                text += f" Fix: {lesson.fix}"
+            yield replace(policy, text=squeeze(text), advisory=False)
+        alternative = lesson.positive_alternative.strip()
+        if alternative:
+            yield replace(policy, name=f"{lesson.name}-instead", text=alternative)
 
 
 def _read(path: str, origin: Origin, folder: str, text: str) -> Policy | None:
-    yaml, start = split_front_matter(text)
-    body = without_block(text[start:], "rules").strip()
+    """None for a mere note, and for a file that is not meant for reviewers."""
+    whole_folder: Scope = "auto-attach" if folder else "always"
+    policy = Policy(path, origin, _body(text), whole_folder, folder=folder)
     if origin == "agents" or path.endswith("/copilot-instructions.md"):
-        return Policy(path, origin, body, "auto-attach" if folder else "always", folder=folder)
+        return policy
+    yaml, _ = split_front_matter(text)
     if origin == "policy" and yaml is None:
         return None
-    quoted = _BARE_VALUE.sub(
-        lambda m: f"{m[1]} {_quoted(m[2])}", _PROSE_VALUE.sub(r"\1: ''", yaml or "")
-    )
-    header = parse_yaml(quoted, Header, path)
-    if "code-review" in header.skip:
+    header = parse_header(yaml or "", path)
+    if "code-review" in header.excluded_agents:
         return None
-    globs = _globs(header.globs or header.apply_to or header.paths, origin, path)
-    glob_matcher(globs)
-    scope = _scope(header, origin, bool(globs), path)
-    if scope == "always":
-        scope, globs = "auto-attach" if folder else "always", []
-    return Policy(path, origin, body, scope, globs, folder, last_reviewed=header.last_reviewed)
+    _apply_header(policy, header)
+    return policy
 
 
-def _quoted(value: str) -> str:
-    return "'" + value.replace("'", "''") + "'"
-
-
-def _scope(header: Header, origin: Origin, has_globs: bool, path: str) -> Scope:
-    written = re.sub(r"[\s_]+", "-", header.scope.strip().lower()) if origin == "policy" else ""
-    if written == "always" or header.always:
-        return "always"
-    if written == "on-demand":
-        return "on-demand"
-    if written not in ("", "auto-attach"):
-        raise BadInput(
-            f"{path}: unknown scope '{written}'. Write always, auto-attach or on-demand."
-        )
-    if written and not has_globs:
-        raise BadInput(f"{path}: an auto-attach policy needs globs. Add some.")
-    if has_globs:
-        return "auto-attach"
-    return "on-demand" if origin in ("cursor", "github") else "always"
-
-
-def _globs(written: list[str] | str, origin: Origin, path: str) -> list[str]:
-    joined = written if isinstance(written, str) else ",".join(written)
-    waiting = [glob.strip(" '\"") for glob in re.findall(r"(?:\{[^{}]*\}|[^,\n])+", joined)]
-    globs: list[str] = []
-    while waiting:
-        if len(waiting) + len(globs) > _MOST_GLOBS:
-            raise BadInput(f"{path}: its globs spell out to over {_MOST_GLOBS}. Use fewer braces.")
-        if braces := re.search(r"\{([^{}]*)\}", glob := waiting.pop(0)):
-            waiting[:0] = (glob.replace(braces[0], one.strip(), 1) for one in braces[1].split(","))
-        elif glob:
-            # To GitHub and Claude Code, `*.py` means only the top folder.
-            top_only = origin in ("github", "claude") and "/" not in glob and "**" not in glob
-            globs.append(f"/{glob}" if top_only else glob)
-    return globs
+def _apply_header(policy: Policy, header: Header) -> None:
+    globs = globs_of(header, policy.origin, policy.name)
+    scope = scope_of(header, policy.origin, bool(globs), policy.name)
+    if scope != "always":
+        policy.scope = scope
+        policy.globs = globs
+    policy.last_reviewed = header.last_reviewed
 
 
 def _with_imports(policy: Policy, files: Files) -> list[Policy]:

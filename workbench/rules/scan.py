@@ -30,17 +30,21 @@ class Scanner:
         self.too_slow: list[str] = []
 
     def scan(self, path: str, text: str, lines: Container[int] | None = None) -> list[Hit]:
-        language, hits = language_of(path, text), []
+        language = language_of(path, text)
         text = text.removeprefix("\ufeff").replace("\r\n", "\n")
-        for lesson in [each for each in self.lessons if each.applies_to(language)]:
+        applicable = [lesson for lesson in self.lessons if lesson.applies_to(language)]
+        hits = []
+        for lesson in applicable:
             try:
-                found = list(lines_matching(lesson.pattern.regex, text))
+                matches = list(lines_matching(lesson.pattern.regex, text))
             except TimeoutError:
                 # It would cost the same wait again on every other file.
                 self.lessons.remove(lesson)
                 self.too_slow.append(f"{lesson.path}: its regex hangs on {path}. Simplify it.")
                 continue
-            hits += [Hit(lesson, path, n, line) for n, line in found if lines is None or n in lines]
+            for number, line in matches:
+                if lines is None or number in lines:
+                    hits.append(Hit(lesson, path, number, line))
         return sorted(hits, key=lambda hit: hit.line)
 
 
@@ -50,22 +54,31 @@ def lines_matching(pattern: str, text: str) -> Iterator[tuple[int, str]]:
     One search of the whole text is many times faster than one for each line, so that finds
     the candidates, and each is then tried alone.
     """
-    search, deadline = compile_pattern(pattern).search, _Deadline(len(text))
+    search = compile_pattern(pattern).search
     # Without the indentation it finds no less, and can leap ahead to its first fixed word.
     locate = compile_pattern(_INDENTATION.sub("", pattern)).search
-    start, number = 0, 1
+    deadline = _Deadline(len(text))
+    start = 0
+    number = 1
     while start < len(text):
-        last = len(text)
+        candidate_end = len(text)
         if _whole_text_misses_nothing(pattern):
-            if not (match := locate(text, start, timeout=deadline.left)):
+            candidate = locate(text, start, timeout=deadline.left)
+            if not candidate:
                 return
-            first = max(text.rfind("\n", start, match.start()) + 1, start)
-            number, start, last = number + text.count("\n", start, first), first, match.end()
-        while start <= last and start < len(text):
-            end = text.find("\n", start) % (len(text) + 1)
-            if search(line := text[start:end], timeout=deadline.left):
+            line_start = max(text.rfind("\n", start, candidate.start()) + 1, start)
+            number += text.count("\n", start, line_start)
+            start = line_start
+            candidate_end = candidate.end()
+        while start <= candidate_end and start < len(text):
+            end = text.find("\n", start)
+            if end < 0:
+                end = len(text)
+            line = text[start:end]
+            if search(line, timeout=deadline.left):
                 yield number, line
-            start, number = end + 1, number + 1
+            start = end + 1
+            number += 1
 
 
 @cache
@@ -84,13 +97,14 @@ class _Deadline:
 
     @property
     def left(self) -> float:
-        if (left := self._end - time.monotonic()) <= 0:
+        left = self._end - time.monotonic()
+        if left <= 0:
             raise TimeoutError
         return left
 
 
 def disproof(lesson: Lesson) -> str:
-    """Why the lesson's own examples do not bear out its pattern, if they do not."""
+    """Why the lesson's own examples do not bear out its pattern. Empty if they do."""
     try:
         if not lesson.example.bad.strip():
             return "it has no bad example to fire on"

@@ -3,14 +3,20 @@
 import os
 from collections.abc import Container, Iterable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from workbench.errors import BadInput
 from workbench.git.repository import HOME, GitError, Repository, run_git, split_paths
 from workbench.git.trees import LARGEST_TEXT
 from workbench.rules.lessons import FOLDERS
 
-Source = tuple[str, str, Container[int] | None]
-"""A path from the current folder, its text, and the lines that matter if not all do."""
+
+class Source(NamedTuple):
+    path: str
+    """From the current folder."""
+    text: str
+    lines: Container[int] | None = None
+    """The lines that matter, if not all do."""
 
 
 def is_scanned(path: str) -> bool:
@@ -22,9 +28,13 @@ def whole_files(paths: Iterable[Path]) -> Iterator[Source]:
     for given in paths:
         if not given.exists():
             raise BadInput(f"{given}: no such file or folder. Check the path.")
-        for path in filter(is_scanned, _files_in(given)) if given.is_dir() else [str(given)]:
-            if (text := _text_of(Path(path))) is not None:
-                yield os.path.normpath(path), text, None
+        names = [str(given)]
+        if given.is_dir():
+            names = [name for name in _files_in(given) if is_scanned(name)]
+        for name in names:
+            text = _text_of(Path(name))
+            if text is not None:
+                yield Source(os.path.normpath(name), text)
 
 
 def changed_lines(repo: Repository, base: str) -> Iterator[Source]:
@@ -33,11 +43,14 @@ def changed_lines(repo: Repository, base: str) -> Iterator[Source]:
     from workbench.git.trees import Tree
     from workbench.git.working_tree import hash_working_tree
 
-    old, new = Tree(repo, base), Tree(repo, hash_working_tree(repo))
-    paths = (each.path for each in changes_between(repo, base, new.name))
-    for diff in diff_views(repo, (old, old.shown), (new, new.shown), filter(is_scanned, paths), 0):
-        if lines := diff.added_lines():
-            yield os.path.relpath(repo.root / diff.path), new.shown(diff.path) or "", lines
+    old = Tree(repo, base)
+    new = Tree(repo, hash_working_tree(repo))
+    changes = changes_between(repo, base, new.name)
+    paths = [change.path for change in changes if is_scanned(change.path)]
+    for diff in diff_views(repo, (old, old.shown), (new, new.shown), paths, 0):
+        added = diff.added_lines()
+        if added:
+            yield Source(os.path.relpath(repo.root / diff.path), new.shown(diff.path) or "", added)
 
 
 def _files_in(folder: Path) -> list[str]:
@@ -48,7 +61,9 @@ def _files_in(folder: Path) -> list[str]:
         names = []
     if names:
         return [f"{folder}/{name}" for name in sorted(set(names))]
-    walked = (f"{place}/{name}" for place, _, names in os.walk(folder) for name in names)
+    walked: list[str] = []
+    for place, _, names in os.walk(folder):
+        walked += [f"{place}/{name}" for name in names]
     return sorted(path for path in walked if "/.git/" not in path and not path.endswith(".pyc"))
 
 
@@ -56,4 +71,7 @@ def _text_of(path: Path) -> str | None:
     if path.is_symlink() or not path.is_file() or path.stat().st_size > LARGEST_TEXT:
         return None
     content = path.read_bytes()
-    return None if b"\0" in content[:8000] else content.decode(errors="replace")
+    is_binary = b"\0" in content[:8000]
+    if is_binary:
+        return None
+    return content.decode(errors="replace")

@@ -1,16 +1,13 @@
 """A survey of the house rules: what applies, what is neglected, and what is ever cited."""
 
 import datetime
-import re
 from collections import Counter
 from collections.abc import Mapping
 
 from msgspec import Struct
 
-from workbench.blocks import with_block
-from workbench.files import read_text, write_atomically
 from workbench.git.repository import Repository
-from workbench.git.trees import Disk, Files
+from workbench.git.trees import Files
 from workbench.patterns import glob_matcher
 from workbench.rules.lessons import Lesson, load_lessons
 from workbench.rules.policies import Policy, from_lessons, load_policies
@@ -38,12 +35,14 @@ class HouseRule(Struct, kw_only=True):
 
     @property
     def warnings(self) -> list[str]:
-        unsent = self.instructions - self.sent if self.applies else 0
-        return [
-            *[f"{unsent} of {self.instructions} instructions are over the budget"] * bool(unsent),
-            *[f"last reviewed {self.last_reviewed or 'never'}"] * self.overdue,
-            *(f"{glob} matches nothing" for glob in self.dead_globs),
-        ]
+        warnings = []
+        unsent = self.instructions - self.sent
+        if self.applies and unsent:
+            warnings.append(f"{unsent} of {self.instructions} instructions are over the budget")
+        if self.overdue:
+            warnings.append(f"last reviewed {self.last_reviewed or 'never'}")
+        warnings += [f"{glob} matches nothing" for glob in self.dead_globs]
+        return warnings
 
 
 class Survey(Struct):
@@ -57,32 +56,34 @@ class Survey(Struct):
 
 def survey(repo: Repository, files: Files, paths: Mapping[str, str], plan: str = "") -> Survey:
     """What a change to `paths`, each with its language, would be held to."""
-    lessons, policies = load_lessons(files), load_policies(files)
-    everything = [*policies.usable, *from_lessons(lessons.usable)]
-    sent = {id(each.policy): each.sent for each in select(everything, paths, plan)}
-    rules = [_of_policy(each, files, sent.get(id(each))) for each in everything]
-    rules += [
-        _of_pattern(each, paths) for each in lessons.usable if each.pattern.type == "syntactic"
-    ]
-    cited = [
-        t for ledger in plan_ledgers(repo) for t in ledger.state.findings.values() if t.finding.rule
-    ]
-    counts = Counter(each.finding.rule for each in cited)
-    dismissed = Counter(each.finding.rule for each in cited if each.finding.status == "dismissed")
+    lessons = load_lessons(files)
+    policies = load_policies(files)
+    conventions = [*policies.usable, *from_lessons(lessons.usable)]
+    # By identity, because two policies can have one name.
+    sent = {id(choice.policy): choice.sent for choice in select(conventions, paths, plan)}
+    rules = [_of_policy(policy, files, sent.get(id(policy))) for policy in conventions]
+    for lesson in lessons.usable:
+        if lesson.pattern.type == "syntactic":
+            rules.append(_of_pattern(lesson, paths))
+    _count_citations(repo, rules)
+    rules.sort(key=lambda rule: not rule.applies)
+    return Survey(rules, policies.problems + lessons.problems)
+
+
+def _count_citations(repo: Repository, rules: list[HouseRule]) -> None:
+    findings = []
+    for ledger in plan_ledgers(repo):
+        findings += [tracked.finding for tracked in ledger.state.findings.values()]
+    citing = [finding for finding in findings if finding.rule]
+    cited = Counter(finding.rule for finding in citing)
+    dismissed = Counter(finding.rule for finding in citing if finding.status == "dismissed")
     for rule in rules:
-        rule.cited, rule.dismissed = counts[rule.name], dismissed[rule.name]
-    return Survey(
-        sorted(rules, key=lambda rule: not rule.applies), policies.problems + lessons.problems
-    )
+        rule.cited = cited[rule.name]
+        rule.dismissed = dismissed[rule.name]
 
 
 def _of_policy(policy: Policy, files: Files, sent: int | None) -> HouseRule:
-    cutoff = datetime.date.today() - datetime.timedelta(REVIEW_EVERY_DAYS)
-    inside = (
-        [p.removeprefix(policy.folder) for p in files.paths if p.startswith(policy.folder)]
-        if policy.globs
-        else []
-    )
+    """`sent` is None if the policy does not apply."""
     return HouseRule(
         name=policy.name,
         origin=policy.origin,
@@ -93,40 +94,40 @@ def _of_policy(policy: Policy, files: Files, sent: int | None) -> HouseRule:
         instructions=len(instructions_in(policy.text)),
         sent=sent or 0,
         last_reviewed=policy.last_reviewed,
-        overdue=policy.last_reviewed < cutoff
-        if policy.last_reviewed
-        else policy.origin == "policy",
-        dead_globs=[g for g in policy.globs if not any(map(glob_matcher([g.lstrip("!")]), inside))],
+        overdue=_is_overdue(policy),
+        dead_globs=_dead_globs(policy, files),
     )
 
 
+def _is_overdue(policy: Policy) -> bool:
+    if policy.last_reviewed is None:
+        return policy.origin == "policy"  # Other tools' files are not expected to give a date.
+    return (datetime.date.today() - policy.last_reviewed).days > REVIEW_EVERY_DAYS
+
+
+def _dead_globs(policy: Policy, files: Files) -> list[str]:
+    if not policy.globs:
+        return []
+    folder = policy.folder
+    paths = [path.removeprefix(folder) for path in files.paths if path.startswith(folder)]
+    dead = []
+    for glob in policy.globs:
+        matches = glob_matcher([glob.lstrip("!")])
+        if not any(map(matches, paths)):
+            dead.append(glob)
+    return dead
+
+
 def _of_pattern(lesson: Lesson, paths: Mapping[str, str]) -> HouseRule:
-    examples = (("Bad", lesson.example.bad), ("Good", lesson.example.good))
     parts = [lesson.title, lesson.why, f"Fix: {lesson.fix}", f"`{lesson.pattern.regex}`"]
-    parts += [f"{label}:\n```\n{code.rstrip()}\n```" for label, code in examples if code]
+    for label, code in (("Bad", lesson.example.bad), ("Good", lesson.example.good)):
+        if code:
+            parts.append(f"{label}:\n```\n{code.rstrip()}\n```")
     return HouseRule(
         name=lesson.name,
         origin="lesson",
         scope="pattern",
         reach=", ".join(lesson.language_names),
-        text="\n\n".join(filter(None, parts)),
+        text="\n\n".join(part for part in parts if part),
         applies=any(map(lesson.applies_to, paths.values())),
     )
-
-
-def export_to_agents(repo: Repository) -> int:
-    """Write the policies that AGENTS.md does not hold already into it. Returns how many."""
-    disk = Disk(repo)
-    policies = [*load_policies(disk).usable, *from_lessons(load_lessons(disk).usable)]
-    own = [each for each in policies if each.origin != "agents" and each.advisory]
-    sections = [
-        f"### For {each.reach} ({each.name})\n\n{re.sub(r'(?m)^#+ ', '#### ', each.text)}"
-        if each.scope != "on-demand"
-        else f"### When it bears on the task\n\nRead {each.name}."
-        for each in own
-    ]
-    path = repo.root / repo.relative(repo.root / "AGENTS.md")
-    old = read_text(path, "AGENTS.md") if path.exists() else ""
-    body = "\n\n".join(["## House rules", "Written by `workbench rules --export`.", *sections])
-    write_atomically(path, with_block(old, "rules", body).encode())
-    return len(own)
