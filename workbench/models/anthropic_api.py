@@ -7,13 +7,7 @@ import anthropic
 import httpx2
 from anthropic.types import Message
 
-from workbench.models.conversation import (
-    Call,
-    Reply,
-    Transient,
-    converse,
-    http_failure,
-)
+from workbench.models.conversation import Call, Reply, Transient, converse, http_failure
 from workbench.models.prices import Price
 from workbench.models.protocol import Json, ModelError, Request, Session, Unusable
 from workbench.models.tools import tools_for
@@ -28,7 +22,9 @@ _CACHE = {"type": "ephemeral"}
 
 class AnthropicBackend:
     def __init__(self, provider: str, model: str, price: Price) -> None:
-        self.provider, self.model, self.price = provider, model, price
+        self.provider = provider
+        self.model = model
+        self.price = price
         try:
             # The SDK's retries skip errors inside a stream, and obey any Retry-After.
             self.client = _CLIENTS[provider](max_retries=0)
@@ -41,16 +37,10 @@ class AnthropicBackend:
 
 class _Chat:
     def __init__(self, backend: AnthropicBackend, request: Request, session: Session) -> None:
-        self.backend, self.session = backend, session
-        opening: list[Json] = []
-        for image in request.images:
-            data = base64.b64encode(image.content).decode()
-            source = {"type": "base64", "media_type": image.media_type, "data": data}
-            opening += [{"type": "text", "text": image.name}, {"type": "image", "source": source}]
-        opening.append({"type": "text", "text": request.shared, "cache_control": _CACHE})
-        opening.append({"type": "text", "text": request.task})
-        self.messages: list[Json] = [{"role": "user", "content": opening}]
-        self.fixed: Json = {
+        self.backend = backend
+        self.session = session
+        self.messages: list[Json] = [{"role": "user", "content": _opening(request)}]
+        self.options: Json = {
             "model": backend.model,
             "max_tokens": session.limits.max_output_tokens,
             "system": request.system,
@@ -64,18 +54,22 @@ class _Chat:
         message = self._stream()
         if message.stop_reason == "refusal":
             category = getattr(message.stop_details, "category", None)
-            raise Unusable(f"the model refused{f' ({category})' if category else ''}")
+            if category:
+                raise Unusable(f"the model refused ({category})")
+            raise Unusable("the model refused")
         if message.stop_reason == "model_context_window_exceeded":
             raise ModelError("the model's context is full; lower part_size in your configuration")
         if message.stop_reason in ("max_tokens", "schema_enforcement_failed"):
             return Reply("cut")
         if message.content:
             self.messages.append({"role": "assistant", "content": message.content})
-        return Reply(
-            "done",
-            "".join(block.text for block in message.content if block.type == "text"),
-            [Call(b.id, b.name, dict(b.input)) for b in message.content if b.type == "tool_use"],
-        )
+        reply = Reply("done")
+        for block in message.content:
+            if block.type == "text":
+                reply.text += block.text
+            elif block.type == "tool_use":
+                reply.calls.append(Call(block.id, block.name, dict(block.input)))
+        return reply
 
     def answer(self, results: list[tuple[Call, str]], remark: str) -> None:
         content: list[Json] = [
@@ -87,10 +81,12 @@ class _Chat:
         self.messages.append({"role": "user", "content": content})
 
     def _stream(self) -> Message:
+        options = dict(self.options)
         # Once a conversation has a history, cache that too. Bedrock rejects this form.
-        grown = len(self.messages) > 1 and self.backend.provider != "bedrock"
-        options = self.fixed | ({"cache_control": _CACHE} if grown else {})
-        message, finished = None, False
+        if len(self.messages) > 1 and self.backend.provider != "bedrock":
+            options["cache_control"] = _CACHE
+        message = None
+        finished = False
         try:
             with self.backend.client.messages.stream(messages=self.messages, **options) as stream:
                 for event in stream:
@@ -98,10 +94,8 @@ class _Chat:
                     finished = event.type == "message_stop"
                     self._follow(event)
         except anthropic.APIStatusError as error:
-            body = error.body.get("error") if isinstance(error.body, dict) else None
-            text = str(body.get("message")) if isinstance(body, dict) else error.message
             wait = error.response.headers.get("retry-after")
-            raise http_failure(error.status_code, text, wait) from error
+            raise http_failure(error.status_code, _server_message(error), wait) from error
         except (anthropic.APIConnectionError, httpx2.TransportError) as error:
             raise Transient(f"the connection failed ({error.__cause__ or error})") from error
         except ValueError as error:
@@ -127,5 +121,31 @@ class _Chat:
 
     def _charge(self, message: Message) -> None:
         used = message.usage
-        cached = (used.cache_creation_input_tokens or 0, used.cache_read_input_tokens or 0)
-        self.session.charge(self.backend.price.bill(used.input_tokens, used.output_tokens, *cached))
+        usage = self.backend.price.bill(
+            used.input_tokens,
+            used.output_tokens,
+            cache_write=used.cache_creation_input_tokens or 0,
+            cache_read=used.cache_read_input_tokens or 0,
+        )
+        self.session.charge(usage)
+
+
+def _opening(request: Request) -> list[Json]:
+    """All but the task is the same for every reviewer, and is cached."""
+    content: list[Json] = []
+    for image in request.images:
+        data = base64.b64encode(image.content).decode()
+        source = {"type": "base64", "media_type": image.media_type, "data": data}
+        content.append({"type": "text", "text": image.name})
+        content.append({"type": "image", "source": source})
+    content.append({"type": "text", "text": request.shared, "cache_control": _CACHE})
+    content.append({"type": "text", "text": request.task})
+    return content
+
+
+def _server_message(error: anthropic.APIStatusError) -> str:
+    if isinstance(error.body, dict):
+        details = error.body.get("error")
+        if isinstance(details, dict):
+            return str(details.get("message"))
+    return error.message

@@ -2,14 +2,19 @@
 
 import os
 import re
-import shutil
 from collections.abc import Collection, Sequence
 
 from msgspec import Struct
 
 from workbench.errors import BadInput
+from workbench.models.environment import (
+    find_claude,
+    has_anthropic_credential,
+    require_claude,
+    require_openai_key,
+)
 from workbench.models.prices import price_of
-from workbench.models.protocol import Backend
+from workbench.models.protocol import Backend, ModelError
 from workbench.store.config import UserConfig
 
 RULES = "rules"
@@ -17,14 +22,8 @@ HOW_TO_ADD_A_MODEL = (
     "To add a model, set ANTHROPIC_API_KEY, or pass --reviewer claude-cli or openai:MODEL."
 )
 _DEFAULT_MODELS = ("claude-opus-5-6", "claude-sonnet-5-6", "claude-fable-5-2")
-_HAS_DEFAULT = {
-    "anthropic": True,
-    "claude-cli": True,
-    "vertex": True,
-    "bedrock": False,
-    "openai": False,
-}
-_CREDENTIALS = ("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_PROFILE")
+_PROVIDERS = ("anthropic", "claude-cli", "vertex", "bedrock", "openai")
+_NEED_A_MODEL_NAME = ("bedrock", "openai")
 
 
 class Model(Struct, frozen=True):
@@ -39,36 +38,42 @@ def choose_models(
     asked: Sequence[str], config: UserConfig, drafters: Collection[str] = ()
 ) -> list[Model]:
     names = asked or _default_reviewers(config)
-    return [_parse(name, [drafter for drafter in drafters if drafter]) for name in names]
-
-
-def _has_key() -> bool:
-    return any(os.environ.get(name) for name in _CREDENTIALS)
+    named_drafters = [drafter for drafter in drafters if drafter]
+    return [_parse(name, named_drafters) for name in names]
 
 
 def _default_reviewers(config: UserConfig) -> list[str]:
     preferred = os.environ.get("WORKBENCH_REVIEWER", "").split() or config.reviewers
-    return preferred or ["anthropic" if _has_key() else RULES]
+    if preferred:
+        return preferred
+    if has_anthropic_credential():
+        return ["anthropic"]
+    return [RULES]
 
 
 def reviewers_on_offer(config: UserConfig) -> tuple[list[str], list[str]]:
     """The default ones, and the others that look usable here."""
     default = _default_reviewers(config)
-    others = [*config.reviewers, *(f"anthropic:{name}" for name in _DEFAULT_MODELS if _has_key())]
-    others += ["claude-cli"] * bool(shutil.which("claude")) + [RULES]
+    others = list(config.reviewers)
+    if has_anthropic_credential():
+        others += [f"anthropic:{name}" for name in _DEFAULT_MODELS]
+    if find_claude():
+        others.append("claude-cli")
+    others.append(RULES)
     return default, [name for name in dict.fromkeys(others) if name not in default]
 
 
 def _parse(written: str, drafters: list[str]) -> Model:
-    provider, _, name = written.partition(":")
     if written == RULES:
         return Model(RULES)
-    if provider not in _HAS_DEFAULT or not (name or _HAS_DEFAULT[provider]):
+    provider, _, name = written.partition(":")
+    if provider not in _PROVIDERS or (provider in _NEED_A_MODEL_NAME and not name):
         raise BadInput(
             f"'{written}' is not a reviewer. Choose anthropic[:MODEL], claude-cli[:MODEL], "
             "openai:MODEL, bedrock:MODEL, vertex[:MODEL] or rules."
         )
-    for candidate in [name] if name else _DEFAULT_MODELS:
+    candidates = (name,) if name else _DEFAULT_MODELS
+    for candidate in candidates:
         if not any(same_model(candidate, drafter) for drafter in drafters):
             return Model(provider, candidate)
     raise BadInput(f"{written} drafted this plan, so it cannot review it. Choose another model.")
@@ -76,25 +81,28 @@ def _parse(written: str, drafters: list[str]) -> Model:
 
 def same_model(one: str, other: str) -> bool:
     """Dates, regions and providers aside. A bare family such as `opus` is any of its versions."""
-
-    def parts(name: str) -> list[str]:
-        name = re.sub(r"^(?:anthropic|claude-cli|openai|vertex|bedrock):", "", name.lower())
-        name = re.sub(r".*claude|[-@]\d{8}.*|-v\d:\d$|-latest$|\[.*\]", "", name)
-        return re.findall(r"[a-z]+|\d+", name)
-
-    short, long = sorted((parts(one), parts(other)), key=len)
+    short, long = sorted((_family_and_version(one), _family_and_version(other)), key=len)
     return short == long or (len(short) == 1 and short[0] == long[0])
 
 
-def missing_for(model: Model) -> str:
+def _family_and_version(name: str) -> list[str]:
+    name = re.sub(rf"^(?:{'|'.join(_PROVIDERS)}):", "", name.lower())
+    name = re.sub(r".*claude|[-@]\d{8}.*|-v\d:\d$|-latest$|\[.*\]", "", name)
+    return re.findall(r"[a-z]+|\d+", name)
+
+
+def missing_for(model: Model) -> str | None:
     """What this back end plainly lacks here, as far as can be told without contacting it."""
-    if model.provider == "anthropic" and not _has_key():
+    if model.provider == "anthropic" and not has_anthropic_credential():
         return "no credential is in the environment. Set ANTHROPIC_API_KEY."
-    if model.provider == "claude-cli" and not shutil.which("claude"):
-        return "`claude` is not on the PATH. Install Claude Code, and sign in."
-    if model.provider == "openai" and not {"OPENAI_BASE_URL", "OPENAI_API_KEY"} & {*os.environ}:
-        return "it is not set up. Set OPENAI_BASE_URL or OPENAI_API_KEY."
-    return ""
+    try:
+        if model.provider == "claude-cli":
+            require_claude()
+        elif model.provider == "openai":
+            require_openai_key()
+    except ModelError as error:
+        return str(error)
+    return None
 
 
 def connect(model: Model, config: UserConfig) -> Backend:

@@ -2,26 +2,23 @@
 
 import base64
 import json
-import os
 from typing import Any
 
 import httpx2
 import openai
 
 from workbench.models.conversation import Call, Reply, Transient, converse, http_failure
+from workbench.models.environment import require_openai_key
 from workbench.models.prices import Price
-from workbench.models.protocol import Json, ModelError, Request, Session, Unusable
+from workbench.models.protocol import Json, ModelError, Request, Session, Tool, Unusable
 from workbench.models.tools import tools_for
 
 
 class OpenAIBackend:
     def __init__(self, model: str, price: Price) -> None:
-        self.model, self.price = model, price
-        key = os.environ.get("OPENAI_API_KEY")
-        if not (key or os.environ.get("OPENAI_BASE_URL")):
-            raise ModelError("openai is not set up. Set OPENAI_BASE_URL or OPENAI_API_KEY.")
-        # A local server wants no key, and the SDK insists on one.
-        self.client: Any = openai.OpenAI(api_key=key or "none", max_retries=0)
+        self.model = model
+        self.price = price
+        self.client: Any = openai.OpenAI(api_key=require_openai_key(), max_retries=0)
 
     def ask(self, request: Request, session: Session) -> Json:
         return converse(_Chat(self, request, session), request, session)
@@ -31,7 +28,9 @@ class _Turn:
     """One reply, put together from its chunks."""
 
     def __init__(self) -> None:
-        self.text = self.refusal = self.finish = ""
+        self.text = ""
+        self.refusal = ""
+        self.finish = ""
         self.calls: dict[int, Json] = {}
 
     def add(self, choice: Any) -> None:
@@ -41,31 +40,20 @@ class _Turn:
         for piece in choice.delta.tool_calls or ():
             empty = {"id": piece.id, "type": "function", "function": {"name": "", "arguments": ""}}
             function = self.calls.setdefault(piece.index, empty)["function"]
-            for key in function if piece.function else ():
-                function[key] += getattr(piece.function, key) or ""
+            if piece.function:
+                function["name"] += piece.function.name or ""
+                function["arguments"] += piece.function.arguments or ""
 
 
 class _Chat:
     def __init__(self, backend: OpenAIBackend, request: Request, session: Session) -> None:
-        self.backend, self.session = backend, session
-        opening: list[Json] = []
-        for image in request.images:
-            url = f"data:{image.media_type};base64,{base64.b64encode(image.content).decode()}"
-            opening.append({"type": "text", "text": image.name})
-            opening.append({"type": "image_url", "image_url": {"url": url}})
-        words = f"{request.shared}\n\n{request.task}"
-        content = [*opening, {"type": "text", "text": words}] if opening else words
+        self.backend = backend
+        self.session = session
         self.messages: list[Json] = [
             {"role": "system", "content": request.system},
-            {"role": "user", "content": content},
+            {"role": "user", "content": _opening(request)},
         ]
-        self.tools = [
-            {
-                "type": "function",
-                "function": {"name": t.name, "description": t.description, "parameters": t.schema},
-            }
-            for t in tools_for(request)
-        ]
+        self.tools = [_as_function(tool) for tool in tools_for(request)]
 
     def send(self) -> Reply:
         turn = self._stream()
@@ -73,17 +61,13 @@ class _Chat:
             raise Unusable("the model refused")
         if turn.finish == "length":
             return Reply("cut")
-        calls = list(turn.calls.values())
-        try:
-            read = [
-                Call(c["id"], c["function"]["name"], {**json.loads(c["function"]["arguments"])})
-                for c in calls
-            ]
-        except (ValueError, TypeError) as error:
-            raise Transient("a tool call was not a JSON object") from error
-        said = {"role": "assistant", "content": turn.text}
-        self.messages.append(said | ({"tool_calls": calls} if calls else {}))
-        return Reply("done", turn.text, read)
+        written_calls = list(turn.calls.values())
+        calls = [_read_call(written) for written in written_calls]
+        message: Json = {"role": "assistant", "content": turn.text}
+        if written_calls:
+            message["tool_calls"] = written_calls
+        self.messages.append(message)
+        return Reply("done", turn.text, calls)
 
     def answer(self, results: list[tuple[Call, str]], remark: str) -> None:
         self.messages += [
@@ -93,7 +77,8 @@ class _Chat:
             self.messages.append({"role": "user", "content": remark})
 
     def _stream(self) -> _Turn:
-        turn, usage = _Turn(), None
+        turn = _Turn()
+        usage = None
         try:
             with self.backend.client.chat.completions.create(
                 model=self.backend.model,
@@ -116,9 +101,42 @@ class _Chat:
         except (openai.APIError, httpx2.TransportError, ValueError) as error:
             raise Transient(f"the connection failed ({error.__cause__ or error})") from error
         if usage:
-            cached = getattr(usage.prompt_tokens_details, "cached_tokens", 0) or 0
-            fresh = usage.prompt_tokens - cached
-            self.session.charge(self.backend.price.bill(fresh, usage.completion_tokens, 0, cached))
+            self._charge(usage)
         if not turn.finish:
             raise Transient("the stream ended early")
         return turn
+
+    def _charge(self, used: Any) -> None:
+        cached = getattr(used.prompt_tokens_details, "cached_tokens", 0) or 0
+        fresh = used.prompt_tokens - cached
+        usage = self.backend.price.bill(fresh, used.completion_tokens, cache_read=cached)
+        self.session.charge(usage)
+
+
+def _opening(request: Request) -> list[Json] | str:
+    words = f"{request.shared}\n\n{request.task}"
+    if not request.images:
+        return words
+    content: list[Json] = []
+    for image in request.images:
+        url = f"data:{image.media_type};base64,{base64.b64encode(image.content).decode()}"
+        content.append({"type": "text", "text": image.name})
+        content.append({"type": "image_url", "image_url": {"url": url}})
+    content.append({"type": "text", "text": words})
+    return content
+
+
+def _as_function(tool: Tool) -> Json:
+    function = {"name": tool.name, "description": tool.description, "parameters": tool.schema}
+    return {"type": "function", "function": function}
+
+
+def _read_call(written: Json) -> Call:
+    function = written["function"]
+    try:
+        arguments = json.loads(function["arguments"])
+    except ValueError:
+        arguments = None
+    if not isinstance(arguments, dict):
+        raise Transient("a tool call was not a JSON object")
+    return Call(written["id"], function["name"], arguments)

@@ -5,7 +5,8 @@ from msgspec import Struct
 from workbench.domain.rounds import Usage
 from workbench.store.config import UserConfig
 
-_CACHE_WRITE = 1.25
+_CACHE_WRITE_FACTOR = 1.25
+_LONG_PROMPT_TOKENS = 100_000
 
 
 class Price(Struct, frozen=True):
@@ -18,10 +19,11 @@ class Price(Struct, frozen=True):
     long_prompt_factor: float = 1
 
     def bill(self, input: int, output: int, cache_write: int = 0, cache_read: int = 0) -> Usage:
-        micro = (input + cache_write * _CACHE_WRITE) * self.input
-        micro += output * self.output + cache_read * self.cache_read
-        factor = self.long_prompt_factor if input + cache_write + cache_read > 100_000 else 1
-        return Usage(input, output, cache_write, cache_read, micro * factor / 1e6)
+        microdollars = (input + cache_write * _CACHE_WRITE_FACTOR) * self.input
+        microdollars += output * self.output + cache_read * self.cache_read
+        if input + cache_write + cache_read > _LONG_PROMPT_TOKENS:
+            microdollars *= self.long_prompt_factor
+        return Usage(input, output, cache_write, cache_read, microdollars / 1e6)
 
 
 _PRICES = {

@@ -30,7 +30,9 @@ class _Arguments(Struct):
 
 
 def tools_for(request: Request) -> list[Tool]:
-    return [*(_BROWSING if request.files else []), request.submit]
+    if request.files:
+        return [*_BROWSING, request.submit]
+    return [request.submit]
 
 
 def use_tool(files: Browsable | None, name: str, written: Json) -> tuple[str, str]:
