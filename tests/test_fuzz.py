@@ -26,7 +26,7 @@ from workbench.rules.policies import load_policies
 from workbench.rules.scan import disproof
 from workbench.rules.selection import select
 from workbench.store.events import AnyEvent
-from workbench.store.log import LineReader
+from workbench.store.log_lines import LineReader
 
 DATA = Path(__file__).with_name("data")
 CASES = 400 * int(os.environ.get("WORKBENCH_FUZZ", 1))

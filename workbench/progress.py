@@ -36,8 +36,9 @@ class ReviewerProgress(Struct):
 
     @property
     def figures(self) -> str:
-        cost = f"  {self.tokens:,} tokens  ${self.dollars:.2f}" if self.tokens else ""
-        return f"{self.seconds:.0f} s{cost}"
+        if not self.tokens:
+            return f"{self.seconds:.0f} s"
+        return f"{self.seconds:.0f} s  {self.tokens:,} tokens  ${self.dollars:.2f}"
 
 
 Progress = Notice | CheckStarted | CheckOutput | CheckFinished | ReviewerProgress

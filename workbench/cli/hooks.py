@@ -6,9 +6,17 @@ from pathlib import Path
 
 import click
 
-from workbench.cli.output import agrees, json_option, say, say_json
+from workbench.cli.output import (
+    agrees,
+    exit_code,
+    json_option,
+    say,
+    say_diff,
+    say_done,
+    say_fault,
+    say_json,
+)
 from workbench.hooks.claude import EVENTS, run_hook
-from workbench.marks import DIFF_TONES
 
 _MARKS = {"ok": ("✓ ", "good"), "note": ("· ", "warn"), "fault": ("✗ ", "bad")}
 
@@ -27,9 +35,10 @@ def hook(event: str, wait: float | None) -> int:
         return run_hook(event, wait)
     from workbench.hooks.push_check import before_push
 
-    if missing := before_push():
-        say(("✗ ", "bad"), f"{missing} `git push --no-verify` pushes it anyway.", err=True)
-    return int(bool(missing))
+    objection = before_push()
+    if objection:
+        say_fault(f"{objection} `git push --no-verify` pushes it anyway.", err=True)
+    return exit_code(not objection)
 
 
 @click.command()
@@ -53,22 +62,21 @@ def install(target: str, scope: str, undo: bool, yes: bool) -> int:
     if target == "claude":
         repo = None if scope == "user" else Repository(Path.cwd())
         edit = installing.for_claude(installing.claude_settings(repo, scope), undo)
+    elif target == "agents":
+        edit = installing.for_agents(Repository(Path.cwd()), undo)
     else:
-        make = installing.for_agents if target == "agents" else installing.for_git
-        edit = make(Repository(Path.cwd()), undo)
+        edit = installing.for_git(Repository(Path.cwd()), undo)
     name = os.path.relpath(edit.path) if edit.path.is_relative_to(Path.cwd()) else str(edit.path)
     if edit.new == edit.old:
         say(f"{name} needs no change.")
         return 0
-    for line in difflib.unified_diff(
-        edit.old.splitlines(), edit.new.splitlines(), name, name, lineterm=""
-    ):
-        say((line, DIFF_TONES.get(line[:1], "")))
+    old, new = edit.old.splitlines(), edit.new.splitlines()
+    say_diff(difflib.unified_diff(old, new, name, name, lineterm=""))
     if not (yes or agrees("Make this change?")):
         say("Nothing was written. Pass --yes to make this change.", err=True)
         return 1
     edit.apply()
-    say(("✓ ", "good"), f"{'Wrote' if edit.new else 'Removed'} {name}.")
+    say_done(f"Wrote {name}." if edit.new else f"Removed {name}.")
     return 0
 
 
@@ -78,9 +86,10 @@ def doctor(as_json: bool) -> int:
     """Also tries each of your guards on its two examples. Exits 1 on a fault."""
     from workbench.hooks.doctor import examine
 
-    found = examine()
+    diagnoses = examine()
     if as_json:
-        say_json(checks=found)
-    for each in () if as_json else found:
-        say(_MARKS[each.state], (f"{each.subject:12}", "strong"), each.detail)
-    return int(any(each.state == "fault" for each in found))
+        say_json(checks=diagnoses)
+    else:
+        for diagnosis in diagnoses:
+            say(_MARKS[diagnosis.state], (f"{diagnosis.subject:12}", "strong"), diagnosis.detail)
+    return exit_code(all(diagnosis.state != "fault" for diagnosis in diagnoses))

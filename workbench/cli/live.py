@@ -45,8 +45,8 @@ class LiveProgress:
             figures = (f"  {event.figures}  ", "quiet")
             say((symbol, tone), f" {event.reviewer}", figures, event.activity, err=True)
         elif event.state == "working":
-            tokens = sum(each.tokens for each in self._reviewers.values())
-            dollars = sum(each.dollars for each in self._reviewers.values())
+            tokens = sum(reviewer.tokens for reviewer in self._reviewers.values())
+            dollars = sum(reviewer.dollars for reviewer in self._reviewers.values())
             self._draw(f"◐ {tokens:,} tokens  ${dollars:.2f}  {event.reviewer}: {event.activity}")
 
     def _draw(self, line: str) -> None:

@@ -50,7 +50,7 @@ COMMANDS = {
         "scan": ("scan", "Run the lessons' patterns over changed lines or given paths."),
         "lessons": ("scan", "Prove the lessons' patterns; draft one from a finding."),
         "rules": ("rules", "Show the policies and lessons that apply, and their upkeep."),
-        "sweep": ("rules", "Find landed changes to elevated paths that nobody signed."),
+        "sweep": ("sweep", "Find landed changes to elevated paths that nobody signed."),
     },
     "Judge": {
         "judge": ("judge", "Compare candidates, and test the judge against your own labels."),
@@ -82,24 +82,32 @@ class _Root(click.Group):
         if cmd_name not in _BY_NAME:
             return None
         module, summary = _BY_NAME[cmd_name]
-        members = vars(import_module(f"workbench.cli.{module}")).values()
-        command = next(m for m in members if isinstance(m, click.Command) and m.name == cmd_name)
+        command = _command_in(module, cmd_name)
         if command.short_help is None:
             details = inspect.cleandoc(command.help or "")
-            command.short_help, command.help = summary, f"{summary}\n\n{details}".rstrip()
+            command.short_help = summary
+            command.help = f"{summary}\n\n{details}".rstrip()
         return command
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
-        if args[0] not in _BY_NAME and (Path(args[0]).suffix or Path(args[0]).is_file()):
+        first = Path(args[0])
+        if args[0] not in _BY_NAME and (first.suffix or first.is_file()):
             args = ["open", *args]
         return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for section, commands in COMMANDS.items():
+            rows = [(f"{name:10}", summary) for name, (_, summary) in commands.items()]
             with formatter.section(section):
-                formatter.write_dl([(f"{n:10}", summary) for n, (_, summary) in commands.items()])
+                formatter.write_dl(rows)
+
+
+def _command_in(module: str, name: str) -> click.Command:
+    members = vars(import_module(f"workbench.cli.{module}")).values()
+    commands = [member for member in members if isinstance(member, click.Command)]
+    return next(command for command in commands if command.name == name)
 
 
 @click.group(

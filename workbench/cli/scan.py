@@ -1,18 +1,27 @@
 """scan and lessons."""
 
 import os
+from collections.abc import Iterator
 from pathlib import Path
 
 import click
 
-from workbench.cli.output import json_option, mark_as_export, say, say_json
+from workbench.cli.output import (
+    json_option,
+    mark_as_export,
+    say,
+    say_done,
+    say_fault,
+    say_json,
+    say_warning,
+)
 from workbench.errors import BadInput, Incomplete
 from workbench.git.repository import Repository, repository_here
 from workbench.git.trees import Disk
 from workbench.marks import SEVERITY_TONES
 from workbench.rules.lessons import FOLDERS, Lessons, load_folder, load_lessons
 from workbench.rules.scan import Hit, Scanner, disproof
-from workbench.rules.sources import changed_lines, whole_files
+from workbench.rules.sources import Source, changed_lines, whole_files
 from workbench.store.secrets import redact
 from workbench.text import counted, shorten, squeeze
 
@@ -24,11 +33,14 @@ _folder_option = click.option(
 )
 
 
-def _lessons(folder: Path | None) -> Lessons:
+def _load_lessons(folder: Path | None) -> Lessons:
     if folder is None:
-        found = load_lessons(Disk(repo, FOLDERS) if (repo := repository_here()) else None)
-    elif not ((found := load_folder(folder, str(folder))).usable or found.problems):
-        raise BadInput(f"{folder} holds no lesson. A lesson is a .md file with front matter.")
+        repo = repository_here()
+        found = load_lessons(Disk(repo, FOLDERS) if repo else None)
+    else:
+        found = load_folder(folder, str(folder))
+        if not found.usable and not found.problems:
+            raise BadInput(f"{folder} holds no lesson. A lesson is a .md file with front matter.")
     for problem in found.problems:
         say(("✗ invalid lesson ", "bad"), problem, err=True)
     return found
@@ -46,34 +58,46 @@ def scan(paths: tuple[Path, ...], folder: Path | None, base: str | None, as_json
     """
     if paths and base:
         raise click.UsageError("Give paths or --base, not both.")
-    found = _lessons(folder)
-    if paths:
-        sources = whole_files(paths)
-    else:
-        from workbench.work.active_plan import start_of_work
-
-        repo = Repository(Path.cwd())
-        sources = changed_lines(repo, repo.require_commit(base) if base else start_of_work(repo))
-    scanner, own = Scanner(found.usable), {os.path.normpath(each.path) for each in found.usable}
-    by_file = [scanner.scan(*source) for source in sources if source[0] not in own]
-    hits = [hit for some in by_file for hit in some]
+    found = _load_lessons(folder)
+    scanner = Scanner(found.usable)
+    lesson_files = {os.path.normpath(lesson.path) for lesson in found.usable}
+    hits: list[Hit] = []
+    files = 0
+    sources = whole_files(paths) if paths else _changed_since(base)
+    for path, text, lines in sources:
+        if path not in lesson_files:
+            hits += scanner.scan(path, text, lines)
+            files += 1
     for problem in scanner.too_slow:
-        say(("✗ ", "bad"), problem, err=True)
+        say_fault(problem, err=True)
     if as_json:
         problems = found.problems + scanner.too_slow
-        say_json(findings=list(map(_as_json, hits)), files=len(by_file), problems=problems)
+        say_json(findings=[_as_json(hit) for hit in hits], files=files, problems=problems)
     else:
         mark_as_export()
         for hit in hits:
-            lesson = hit.lesson
-            level = (f"{lesson.level} ", SEVERITY_TONES[lesson.level])
-            advice = (f" [{lesson.name}] Fix: {squeeze(lesson.fix)}", "quiet")
-            say((f"{hit.path}:{hit.line}: ", "code"), level, lesson.title, advice)
-        where = counted(len(by_file), "file" if paths else "changed file")
+            _say_hit(hit)
+        where = counted(files, "file" if paths else "changed file")
         say((f"{counted(len(hits), 'finding')} in {where}.", "quiet"), err=True)
     if hits:
         return 1
-    return Incomplete.exit_code if scanner.too_slow else BadInput.exit_code * bool(found.problems)
+    if scanner.too_slow:
+        return Incomplete.exit_code
+    return BadInput.exit_code if found.problems else 0
+
+
+def _changed_since(base: str | None) -> Iterator[Source]:
+    from workbench.work.active_plan import start_of_work
+
+    repo = Repository(Path.cwd())
+    return changed_lines(repo, repo.require_commit(base) if base else start_of_work(repo))
+
+
+def _say_hit(hit: Hit) -> None:
+    lesson = hit.lesson
+    level = (f"{lesson.level} ", SEVERITY_TONES[lesson.level])
+    advice = (f" [{lesson.name}] Fix: {squeeze(lesson.fix)}", "quiet")
+    say((f"{hit.path}:{hit.line}: ", "code"), level, lesson.title, advice)
 
 
 def _as_json(hit: Hit) -> dict[str, object]:
@@ -102,19 +126,22 @@ def check(folder: Path | None, as_json: bool) -> int:
 
     It must fire on the bad one, and not on the good one.
     """
-    found = _lessons(folder)
-    tried = [(each, disproof(each)) for each in Scanner(found.usable).lessons]
-    failed = [(each, why) for each, why in tried if why]
+    found = _load_lessons(folder)
+    tried = [(lesson, disproof(lesson)) for lesson in Scanner(found.usable).lessons]
+    proved = [lesson for lesson, why in tried if not why]
     if as_json:
-        rows = [{"lesson": each.name, "holds": not why, "why": why} for each, why in tried]
+        rows = [{"lesson": lesson.name, "holds": not why, "why": why} for lesson, why in tried]
         say_json(lessons=rows, problems=found.problems)
     else:
-        for each, why in tried:
-            if why or not each.example.good.strip():
-                mark = ("✗ ", "bad") if why else ("! ", "warn")
-                say(mark, f"{each.path}: {why or 'it has no good example'}")
-        say(f"{len(tried) - len(failed)} of {counted(len(tried), 'pattern')} proved.")
-    return 1 if failed else BadInput.exit_code * bool(found.problems)
+        for lesson, why in tried:
+            if why:
+                say_fault(f"{lesson.path}: {why}")
+            elif not lesson.example.good.strip():
+                say_warning(f"{lesson.path}: it has no good example")
+        say(f"{len(proved)} of {counted(len(tried), 'pattern')} proved.")
+    if len(proved) < len(tried):
+        return 1
+    return BadInput.exit_code if found.problems else 0
 
 
 @lessons.command()
@@ -131,4 +158,4 @@ def draft(words: tuple[str, ...], branch: bool) -> None:
     drafted = draft_lesson(work, name)
     where = f"the branch {propose_lesson(work, drafted)}" if branch else save_lesson(work, drafted)
     say((drafted.text, "quiet"))
-    say(("✓ ", "good"), f"Wrote {where}. {drafted.trial}")
+    say_done(f"Wrote {where}. {drafted.trial}")

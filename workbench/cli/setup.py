@@ -15,7 +15,7 @@ SHAPES = {
     "plan": "plan.read.FrontMatter",
     "gate": "gate.config.WrittenGate",
     "lesson": "rules.lessons.Lesson",
-    "policy": "rules.policies.Header",
+    "policy": "rules.policy_header.Header",
 }
 _NOT_WRITTEN = {"Lesson": ("path", "why"), "Pack": ("origin",)}
 
@@ -39,8 +39,8 @@ def schema(name: str) -> None:
     import msgspec
 
     module, _, shape = f"workbench.{SHAPES[name]}".rpartition(".")
-    found = msgspec.json.schema(getattr(import_module(module), shape))
+    described = msgspec.json.schema(getattr(import_module(module), shape))
     for field in _NOT_WRITTEN.get(shape, ()):
-        del found["$defs"][shape]["properties"][field]
+        del described["$defs"][shape]["properties"][field]
     dialect = "https://json-schema.org/draft/2020-12/schema"
-    click.echo(json.dumps({"$schema": dialect, **found}, indent=2))
+    click.echo(json.dumps({"$schema": dialect, **described}, indent=2))

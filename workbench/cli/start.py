@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from workbench.cli.output import has_screen, say
+from workbench.cli.output import has_screen, say, say_done, say_next
 
 
 @click.command("open")
@@ -53,10 +53,10 @@ def init() -> None:
 
     written = init(Repository(Path.cwd()))
     for path in written:
-        say(("✓ ", "good"), f"Wrote {os.path.relpath(path)}")
+        say_done(f"Wrote {os.path.relpath(path)}")
     if not written:
         say("Everything is there already.")
-    say(("Next: ", "strong"), "start a plan", ("  workbench new TITLE", "code"))
+    say_next("start a plan", "new TITLE")
 
 
 @click.command()
@@ -67,5 +67,5 @@ def new(title: tuple[str, ...], path: Path | None) -> None:
     from workbench.git.repository import Repository
 
     name = os.path.relpath(new_plan(Repository(Path.cwd()), " ".join(title), path))
-    say(("✓ ", "good"), f"Wrote {name}")
-    say(("Next: ", "strong"), "write its criteria, then", (f"  workbench {name}", "code"))
+    say_done(f"Wrote {name}")
+    say_next("write its criteria, then", name)

@@ -7,9 +7,11 @@ from msgspec import Struct
 
 from workbench.git.repository import Repository
 from workbench.git.scratch_index import ScratchIndex
-from workbench.git.trees import Tree
+from workbench.git.trees import REGULAR_FILE, Tree
 
 HUNK = re.compile(r"@@ -(\d+)(?:,\d+)? \+(\d+)(?:,\d+)? @@")
+_DIFF_OPTIONS = ("-r", "-z", "-p", "--raw", "-M", "--text", "--diff-algorithm=histogram")
+_USUAL_CONTEXT = 3
 
 View = tuple[Tree, Callable[[str], str | None]]
 """A tree, and the text to show for each of its paths."""
@@ -28,9 +30,10 @@ class FileDiff(Struct):
 
     @property
     def header(self) -> str:
+        mode = f"new mode {self.mode}\n" if self.mode else ""
         old = "/dev/null" if self.status == "A" else f"a/{self.old_path}"
         new = "/dev/null" if self.status == "D" else f"b/{self.path}"
-        return (f"new mode {self.mode}\n" if self.mode else "") + f"--- {old}\n+++ {new}\n"
+        return f"{mode}--- {old}\n+++ {new}\n"
 
     @property
     def added(self) -> int:
@@ -44,71 +47,75 @@ class FileDiff(Struct):
         """Each line of the patch, after its number in the old file and in the new."""
         old = new = 0
         for line in self.patch.split("\n")[:-1]:
-            if hunk := line[:1] == "@" and HUNK.match(line):
+            sign = line[:1]
+            hunk = HUNK.match(line) if sign == "@" else None
+            if hunk:
                 old, new = int(hunk[1]), int(hunk[2])
             yield old, new, line
-            old += line[:1] in " -"
-            new += line[:1] in " +"
+            if sign in " -":
+                old += 1
+            if sign in " +":
+                new += 1
 
     def added_lines(self) -> set[int]:
-        return {new for _, new, line in self.numbered() if line[:1] == "+"}
+        return {new for _, new, line in self.numbered() if line.startswith("+")}
 
 
 def diff_views(
-    repo: Repository, old: View, new: View, paths: Iterable[str], context: int = 3
+    repo: Repository, old: View, new: View, paths: Iterable[str], context: int = _USUAL_CONTEXT
 ) -> list[FileDiff]:
     paths = list(paths)
-    return _diff_trees(repo, [_write_view(repo, view, paths) for view in (old, new)], context)
+    return _diff_trees(repo, _write_view(repo, old, paths), _write_view(repo, new, paths), context)
 
 
 def diff_texts(repo: Repository, path: str, old: str, new: str) -> FileDiff:
-    trees = []
-    for text in (old, new):
-        with ScratchIndex(repo) as index:
-            blob = repo.git("hash-object", "-w", "--stdin", stdin=text.encode(errors="replace"))
-            trees.append(index.write_with({"text": ("100644", blob)}))
-    return FileDiff(
-        "M", path, path, "", "".join(each.patch for each in _diff_trees(repo, trees, 3))
-    )
+    diffs = _diff_trees(repo, _write_text(repo, old), _write_text(repo, new), _USUAL_CONTEXT)
+    return FileDiff("M", path, path, "", "".join(diff.patch for diff in diffs))
 
 
-def _diff_trees(repo: Repository, trees: list[str], context: int) -> list[FileDiff]:
-    options = (
-        "-r",
-        "-z",
-        "-p",
-        "--raw",
-        "-M",
-        "--text",
-        "--diff-algorithm=histogram",
-        f"-U{context}",
-    )
-    output = repo.git("-c", "diff.suppressBlankEmpty=false", "diff-tree", *options, *trees)
-    listing, _, patches = output.partition("\0\0")
+def _diff_trees(repo: Repository, old: str, new: str, context: int) -> list[FileDiff]:
+    command = ["-c", "diff.suppressBlankEmpty=false", "diff-tree", *_DIFF_OPTIONS, f"-U{context}"]
+    # Git lists every file first, and then prints their patches in the same order.
+    listing, _, patches = repo.git(*command, old, new).partition("\0\0")
     fields = iter(listing.split("\0"))
     diffs = []
     for patch in ("\n" + patches).split("\ndiff --git ")[1:]:
-        old_mode, new_mode, _, blob, status = next(fields)[1:].split()
+        old_mode, new_mode, _, blob, scored_status = next(fields).removeprefix(":").split()
+        status = scored_status[0]
         old_path = next(fields)
-        path = next(fields) if status[0] == "R" else old_path
-        hunks = patch[patch.find("\n@@ ") + 1 :] + "\n" if "\n@@ " in patch else ""
-        mode = new_mode if status[0] in "MR" and old_mode != new_mode else ""
-        diffs.append(FileDiff(status[0], old_path, path, blob, hunks, mode))
+        path = next(fields) if status == "R" else old_path
+        mode = new_mode if status in "MR" and old_mode != new_mode else ""
+        diffs.append(FileDiff(status, old_path, path, blob, _hunks_of(patch), mode))
     return diffs
 
 
+def _hunks_of(patch: str) -> str:
+    start = patch.find("\n@@ ")
+    return patch[start + 1 :] + "\n" if start >= 0 else ""
+
+
+def _write_text(repo: Repository, text: str) -> str:
+    """A tree that holds only this text."""
+    blob = repo.write_blob(text.encode(errors="replace"))
+    with ScratchIndex(repo) as index:
+        return index.write_with({"text": (REGULAR_FILE, blob)})
+
+
 def _write_view(repo: Repository, view: View, paths: list[str]) -> str:
+    """A tree that holds these paths as the view shows them."""
     tree, show = view
     files = {}
     for path in paths:
-        if (text := show(path)) is None:
+        text = show(path)
+        if text is None:
             continue
-        entry, content = tree.entries[path], text.encode(errors="replace")
-        same = entry.mode.startswith("100") and len(content) == entry.size
-        if same and content == tree.read(path):
+        entry = tree.entries[path]
+        content = text.encode(errors="replace")
+        if not entry.is_file:
+            files[path] = (REGULAR_FILE, repo.write_blob(content))
+        elif len(content) == entry.size and content == tree.read(path):
             files[path] = (entry.mode, entry.blob)
         else:
-            mode = entry.mode if entry.mode.startswith("100") else "100644"
-            files[path] = (mode, repo.git("hash-object", "-w", "--stdin", stdin=content))
+            files[path] = (entry.mode, repo.write_blob(content))
     with ScratchIndex(repo) as index:
         return index.write_with(files)

@@ -18,6 +18,10 @@ FIXED_IDENTITY = {
     for field, value in (("NAME", "workbench"), ("EMAIL", "none"), ("DATE", "@1 +0000"))
 }
 """For commits that are only scaffolding, and that nobody will see."""
+_HOME_FILES = {
+    ".gitignore": "/cache/\n/proposed/\n/ledger/.workbench/\n",
+    ".gitattributes": "*.jsonl merge=union -text\n",
+}
 _GIT = ("git", "-c", "core.hooksPath=/dev/null", "-c", "core.quotePath=false")
 
 
@@ -77,7 +81,7 @@ class Repository:
         return os.fsdecode(run_git(self.root, *args, stdin=stdin, env=env)).rstrip("\n")
 
     def try_git(self, *args: str) -> str | None:
-        """Git's answer, or None where it has none."""
+        """Like `git`, but None if the command fails."""
         try:
             return self.git(*args)
         except GitError:
@@ -127,6 +131,9 @@ class Repository:
         listing = run_git(self.root, "ls-files", "-zco", "--exclude-standard", "--", *pathspecs)
         return sorted(set(split_paths(listing)))
 
+    def write_blob(self, content: bytes) -> str:
+        return self.git("hash-object", "-w", "--stdin", stdin=content)
+
     def tracked_files(self) -> set[str]:
         return set(split_paths(run_git(self.root, "ls-files", "-z")))
 
@@ -152,12 +159,10 @@ def own_path(root: Path, *parts: str) -> Path:
 
 
 def prepare_home(root: Path) -> None:
-    for name, content in (
-        (".gitignore", "/cache/\n/proposed/\n/ledger/.workbench/\n"),
-        (".gitattributes", "*.jsonl merge=union -text\n"),
-    ):
+    for name, content in _HOME_FILES.items():
+        path = own_path(root, name)
         # An empty one is what a crash or a full disk leaves.
-        if not (path := own_path(root, name)).exists() or not path.stat().st_size:
+        if not path.exists() or not path.stat().st_size:
             path.parent.mkdir(exist_ok=True)
             path.write_text(content)
 

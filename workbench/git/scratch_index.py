@@ -6,11 +6,12 @@ from pathlib import Path
 
 from workbench.git.repository import Repository, join_paths
 
-_SCRATCH_SETTINGS = [
-    word
-    for name in ("splitIndex", "safecrlf", "ignoreStat")
-    for word in ("-c", f"core.{name}=false")
-]
+# Whatever the user's settings say, this index stands alone and takes in every file.
+_SCRATCH_SETTINGS = (
+    *("-c", "core.splitIndex=false"),
+    *("-c", "core.safecrlf=false"),
+    *("-c", "core.ignoreStat=false"),
+)
 
 
 class ScratchIndex:

@@ -13,9 +13,11 @@ from msgspec import Struct
 
 from workbench.git.repository import GitError, Repository, run_git
 
+REGULAR_FILE = "100644"
 LINK = "120000"
 SUBMODULE = "160000"
 LARGEST_TEXT = 5_000_000
+MOST_LINKS_FOLLOWED = 8
 
 
 class Files(Protocol):
@@ -30,6 +32,11 @@ class Entry(Struct, frozen=True):
     mode: str
     blob: str
     size: int
+
+    @property
+    def is_file(self) -> bool:
+        """Executable or not; but neither a link nor a submodule."""
+        return self.mode.startswith("100")
 
 
 class Tree:
@@ -62,14 +69,16 @@ class Tree:
         with self._one_reader:
             self._objects.stdin.write(f"{self.entries[path].blob}\n".encode())
             self._objects.stdin.flush()
-            if (content := _next_blob(self._objects.stdout)) is None:
+            content = _next_blob(self._objects.stdout)
+            if content is None:
                 raise GitError(f"Git lacks the content of {path}. Fetch it, or run `git fsck`.")
             return content
 
     def text(self, path: str) -> str | None:
         """The text of the file that `path` is, or links to inside this tree."""
-        for _ in range(8):
-            if (entry := self.entries.get(path)) is None or entry.mode != LINK:
+        for _ in range(MOST_LINKS_FOLLOWED):
+            entry = self.entries.get(path)
+            if entry is None or entry.mode != LINK:
                 return self.shown(path)
             path = self.link_target(path)
         return None
@@ -80,7 +89,8 @@ class Tree:
 
     def shown(self, path: str) -> str | None:
         """A file's text, or one line that describes what has none."""
-        if (entry := self.entries.get(path)) is None:
+        entry = self.entries.get(path)
+        if entry is None:
             return None
         if entry.mode == SUBMODULE:
             return f"[submodule at {entry.blob}]\n"
@@ -88,32 +98,44 @@ class Tree:
             return f"[link to {self.link_target(path)}]\n"
         if entry.size > LARGEST_TEXT:
             return f"[file too large to show, {entry.size:,} bytes, {entry.blob[:12]}]\n"
-        if b"\0" in (content := self.read(path))[:8000]:
+        content = self.read(path)
+        if b"\0" in content[:8000]:
             return f"[binary file, {entry.size:,} bytes, {entry.blob[:12]}]\n"
         return content.decode(errors="replace")
 
 
 def texts_at(repo: Repository, treeish: str, places: list[str]) -> dict[str, str]:
     """A few files or folders of a tree of any size, through links."""
-    names = repo.git("ls-tree", "-rz", "--name-only", treeish, "--", *places).split("\0")[:-1]
-    if not (names := [name for name in names if "\n" not in name]):
+    listing = repo.git("ls-tree", "-rz", "--name-only", treeish, "--", *places)
+    names = [name for name in listing.split("\0")[:-1] if "\n" not in name]
+    if not names:
         return {}
     asked = os.fsencode("".join(f"{treeish}:{name}\n" for name in names))
-    answer = io.BytesIO(run_git(repo.root, "cat-file", "--batch", "--follow-symlinks", stdin=asked))
-    blobs = ((name, _next_blob(answer)) for name in names)
-    return {name: blob.decode(errors="replace") for name, blob in blobs if blob is not None}
+    batch = io.BytesIO(run_git(repo.root, "cat-file", "--batch", "--follow-symlinks", stdin=asked))
+    texts = {}
+    for name in names:
+        blob = _next_blob(batch)
+        if blob is not None:
+            texts[name] = blob.decode(errors="replace")
+    return texts
 
 
 def _next_blob(batch: IO[bytes]) -> bytes | None:
-    *header, size = batch.readline().split() or [b""]
-    content = batch.read(int(size) + 1)[:-1] if size.isdigit() else None
-    return content if header[-1:] == [b"blob"] else None
+    """Consume one answer of `cat-file --batch`. None if it is anything but a blob."""
+    header = batch.readline().split()
+    if len(header) < 2 or not header[-1].isdigit():
+        return None
+    kind, size = header[-2:]
+    content = batch.read(int(size))
+    batch.read(1)  # The line break that ends each answer.
+    return content if kind == b"blob" else None
 
 
 class Disk:
     def __init__(self, repo: Repository, folders: Sequence[str] = ()) -> None:
         """`folders`, if given, are all that is listed."""
-        self.repo, self._folders = repo, folders
+        self.repo = repo
+        self._folders = folders
 
     @cached_property
     def paths(self) -> Collection[str]:

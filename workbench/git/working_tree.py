@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import re
 import shutil
 import stat
 from collections.abc import Collection, Mapping
@@ -10,14 +9,17 @@ from functools import cache
 from pathlib import Path
 
 from workbench.exports import HEAD_BYTES, files_we_print_to, is_export
-from workbench.files import UNFINISHED, write_atomically
+from workbench.files import UNFINISHED
 from workbench.git.file_changes import FileChange, parse_changes
-from workbench.git.repository import HOME, GitError, Repository, join_paths, run_git, split_paths
+from workbench.git.index_flags import special_entries
+from workbench.git.repository import HOME, GitError, Repository, join_paths, run_git
 from workbench.git.scratch_index import ScratchIndex
 from workbench.git.trees import SUBMODULE
 
-_SPECIAL_ENTRY = re.compile(rb"\0([a-zS] \d+|. 160000) \w+ \d\t([^\0]+)")
-_LARGE_INDEX = 200_000
+# Git refuses to be told the plain name of a folder that it ignores, even to exclude it.
+_HOME_AS_GLOB = HOME.replace(".", "[.]")
+_ADD_ALL = ("add", "-A", "--", ".", f":(exclude){_HOME_AS_GLOB}/*", f":(exclude)*{UNFINISHED}")
+_RETRIES = 2
 
 
 def hash_working_tree(
@@ -35,108 +37,23 @@ def hash_working_tree(
         if (repo.git_dir / "index").exists():
             # Git compares the index's own time with its entries', so keep that time.
             shutil.copy2(repo.git_dir / "index", index.path)
-        hidden, submodules = _special_entries(repo)
-        for flag in ("--no-assume-unchanged", "--no-skip-worktree") if hidden else ():
-            index.git("update-index", flag, "-z", "--stdin", stdin=join_paths(hidden))
+        flagged, submodules = special_entries(repo)
+        if flagged:
+            for flag in ("--no-assume-unchanged", "--no-skip-worktree"):
+                index.git("update-index", flag, "-z", "--stdin", stdin=join_paths(flagged))
         _add_everything(index)
         against = base or repo.head or repo.empty_tree
-        changes = parse_changes(index.git("diff-index", "--cached", "-z", "--no-renames", against))
-        submodules += [c.path for c in changes if c.after.startswith(SUBMODULE)]
+        changed = parse_changes(index.git("diff-index", "--cached", "-z", "--no-renames", against))
+        submodules += [file.path for file in changed if file.after.startswith(SUBMODULE)]
         for path in dict.fromkeys(submodules):
             _include_uncommitted(index, path)
-        code = index.write_without(_not_code(repo, changes, artifacts or {}))
+        code = index.write_without(_not_code(repo, changed, artifacts or {}))
     return tree_without(repo, code, plans)
-
-
-def _add_everything(index: ScratchIndex) -> None:
-    # Git refuses to be told the plain name of a folder that it ignores, even to exclude it.
-    add = ("add", "-A", "--", ".", f":(exclude)[.]{HOME[1:]}/*", f":(exclude)*{UNFINISHED}")
-    for _ in range(2):
-        # It fails if a file vanishes as it looks, which an editor's temporary files do.
-        with contextlib.suppress(GitError):
-            index.git(*add)
-            return
-    index.git(*add)
 
 
 def tree_without(repo: Repository, tree: str, plans: Collection[str]) -> str:
     """A commit's tree in the form that `hash_working_tree` gives."""
     return _pruned(repo, tree, [HOME, *plans])
-
-
-def _pruned(repo: Repository, tree: str, paths: list[str]) -> str:
-    """Only the folders on the way to `paths` are read, however large the tree is."""
-    rows = []
-    for row in repo.git("ls-tree", "-z", tree).split("\0")[:-1]:
-        header, name = row.split("\t", 1)
-        mode, kind, content = header.split()
-        inner = [path[len(name) + 1 :] for path in paths if path.startswith(f"{name}/")]
-        if (
-            inner
-            and kind == "tree"
-            and (content := _pruned(repo, content, inner)) == repo.empty_tree
-        ):
-            continue
-        if name not in paths:
-            rows.append(f"{mode} {kind} {content}\t{name}")
-    return repo.git("mktree", "-z", "--missing", stdin=join_paths(rows))
-
-
-def _special_entries(repo: Repository) -> tuple[list[str], list[str]]:
-    """The files whose flags make git overlook edits, and the submodules."""
-    hidden, submodules = [], []
-    for kind, name in _SPECIAL_ENTRY.findall(_special_listing(repo)):
-        path = os.fsdecode(name)
-        if kind.endswith(SUBMODULE.encode()):
-            submodules.append(path)
-        elif kind.startswith(b"h") or os.path.lexists(repo.root / path):
-            hidden.append(path)
-    return hidden, submodules
-
-
-def _special_listing(repo: Repository) -> bytes:
-    """A large index is slow to list, so the few rows that matter are kept until it changes."""
-    index, kept = repo.git_dir / "index", repo.git_dir / "workbench" / "special-entries"
-    if not index.exists():
-        return b""
-    info = index.stat()
-    stamp = b"%d %d %d\n" % (info.st_ino, info.st_size, info.st_ctime_ns)
-    with contextlib.suppress(OSError):
-        if (rows := kept.read_bytes()).startswith(stamp):
-            return rows.removeprefix(stamp)
-    listing = b"\0" + run_git(repo.root, "ls-files", "-zsv")
-    rows = b"".join(row[0] for row in _SPECIAL_ENTRY.finditer(listing))
-    if info.st_size > _LARGE_INDEX:
-        with contextlib.suppress(OSError):
-            write_atomically(kept, stamp + rows)
-    return rows
-
-
-def _include_uncommitted(index: ScratchIndex, path: str) -> None:
-    """Git records only a submodule's commit, so stand its edited tree in for that."""
-    if not os.path.lexists(index.repo.root / path / ".git"):
-        return
-    inner = Repository(index.repo.root / path)
-    tree = hash_working_tree(inner)
-    if tree != tree_without(inner, "HEAD", ()):
-        index.git("update-index", "--cacheinfo", f"160000,{tree},{path}")
-
-
-def _not_code(
-    repo: Repository, changes: list[FileChange], artifacts: Mapping[str, str]
-) -> list[str]:
-    added = [change for change in changes if change.status != "D"]
-    untouched = {change.path for change in added if artifacts.get(change.path) == change.blob}
-    if untouched:
-        untouched -= set(split_paths(run_git(repo.root, "ls-files", "-z")))
-    printed_to = files_we_print_to()
-    return [
-        change.path
-        for change in added
-        if change.path in untouched
-        or (change.status == "A" and change.path.endswith(".pyc") and "__pycache__/" in change.path)
-        or _is_our_output(repo.root / change.path, printed_to)
-    ]
 
 
 @cache
@@ -145,9 +62,68 @@ def is_stored_export(repo: Repository, mode_and_blob: str) -> bool:
     return mode.startswith("100") and is_export(run_git(repo.root, "cat-file", "blob", blob))
 
 
+def _add_everything(index: ScratchIndex) -> None:
+    """Git fails if a file vanishes as it looks, which an editor's temporary files do."""
+    for _ in range(_RETRIES):
+        with contextlib.suppress(GitError):
+            index.git(*_ADD_ALL)
+            return
+    index.git(*_ADD_ALL)
+
+
+def _pruned(repo: Repository, tree: str, paths: list[str]) -> str:
+    """Only the folders on the way to `paths` are read, however large the tree is."""
+    rows = []
+    for row in repo.git("ls-tree", "-z", tree).split("\0")[:-1]:
+        header, name = row.split("\t", 1)
+        if name in paths:
+            continue
+        mode, kind, content = header.split()
+        inside = [path.removeprefix(f"{name}/") for path in paths if path.startswith(f"{name}/")]
+        if inside and kind == "tree":
+            content = _pruned(repo, content, inside)
+            if content == repo.empty_tree:
+                continue
+        rows.append(f"{mode} {kind} {content}\t{name}")
+    return repo.git("mktree", "-z", "--missing", stdin=join_paths(rows))
+
+
+def _include_uncommitted(index: ScratchIndex, path: str) -> None:
+    """Git records only a submodule's commit, so stand its edited tree in for that."""
+    if not os.path.lexists(index.repo.root / path / ".git"):
+        return
+    submodule = Repository(index.repo.root / path)
+    tree = hash_working_tree(submodule)
+    if tree != tree_without(submodule, "HEAD", ()):
+        index.git("update-index", "--cacheinfo", f"{SUBMODULE},{tree},{path}")
+
+
+def _not_code(
+    repo: Repository, changed: list[FileChange], artifacts: Mapping[str, str]
+) -> list[str]:
+    """What checks made, unless someone has edited or staged it since; bytecode; and exports."""
+    present = [file for file in changed if file.status != "D"]
+    by_products = {file.path for file in present if artifacts.get(file.path) == file.blob}
+    if by_products:
+        by_products -= repo.tracked_files()
+    printed_to = files_we_print_to()
+    return [
+        file.path
+        for file in present
+        if file.path in by_products
+        or _is_new_bytecode(file)
+        or _is_our_output(repo.root / file.path, printed_to)
+    ]
+
+
+def _is_new_bytecode(file: FileChange) -> bool:
+    return file.status == "A" and file.path.endswith(".pyc") and "__pycache__/" in file.path
+
+
 def _is_our_output(path: Path, printed_to: set[tuple[int, int]]) -> bool:
     try:
-        if not stat.S_ISREG((info := path.lstat()).st_mode):
+        info = path.lstat()
+        if not stat.S_ISREG(info.st_mode):
             return False
         with path.open("rb") as file:
             return (info.st_dev, info.st_ino) in printed_to or is_export(file.read(HEAD_BYTES))

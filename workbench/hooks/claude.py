@@ -3,106 +3,96 @@
 import json
 import os
 import sys
-from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from workbench.guards.builtin import Action
 from workbench.hooks.checkout import find_checkout, note_fired
 
 Json = dict[str, Any]
 
-# For each of our hooks: Claude Code's event, the tools that it is for, and its time limit.
+
+class Event(NamedTuple):
+    """How one of our hooks is registered with Claude Code."""
+
+    name: str
+    tools: str
+    seconds: int
+
+
 EVENTS = {
-    "plan": ("PermissionRequest", "ExitPlanMode", 4 * 86400),
-    "session-start": ("SessionStart", "", 30),
-    "prompt": ("UserPromptSubmit", "", 30),
-    "pre-tool": ("PreToolUse", "Read|Grep|Edit|MultiEdit|Write|NotebookEdit|Bash|Monitor", 30),
-    "post-tool": ("PostToolUse", "Edit|MultiEdit|Write|Bash|ExitPlanMode", 60),
-    "stop": ("Stop", "", 60),
+    "plan": Event("PermissionRequest", "ExitPlanMode", 4 * 86400),
+    "session-start": Event("SessionStart", "", 30),
+    "prompt": Event("UserPromptSubmit", "", 30),
+    "pre-tool": Event("PreToolUse", "Read|Grep|Edit|MultiEdit|Write|NotebookEdit|Bash|Monitor", 30),
+    "post-tool": Event("PostToolUse", "Edit|MultiEdit|Write|Bash|ExitPlanMode", 60),
+    "stop": Event("Stop", "", 60),
 }
-_EDITING = ("Edit", "MultiEdit", "Write", "NotebookEdit")
+_EDITING_TOOLS = ("Edit", "MultiEdit", "Write", "NotebookEdit")
+# Our wait ends first, because a harness may let a hook that timed out count as no objection.
+_LONGEST_WAIT = EVENTS["plan"].seconds - 60
 
 
-def run_hook(name: str, wait: float | None = None) -> int:
+def hook_settings(program: str = "workbench") -> Json:
+    """What goes under `hooks`, in the settings and in the plugin alike."""
+    settings = {}
+    for hook, event in EVENTS.items():
+        group: Json = {"matcher": event.tools} if event.tools else {}
+        command = f"{program} hook {hook}"
+        group["hooks"] = [{"type": "command", "command": command, "timeout": event.seconds}]
+        settings[event.name] = [group]
+    return settings
+
+
+def run_hook(hook: str, wait: float | None = None) -> int:
     """Always 0: whatever goes wrong in here, the agent's work goes on, and the person is told."""
     try:
-        payload = {**json.loads(sys.stdin.buffer.read())}
-        payload["cwd"] = os.path.realpath(payload.get("cwd") or ".")
-        if checkout := find_checkout(payload["cwd"]):
-            note_fired(checkout, name)
-        answer = _answer(name, payload, wait, checkout is not None)
+        answer = _answer(hook, _read_payload(), wait)
     except Exception as error:
-        answer = _aside(f"the {name} hook stepped aside: {error}")
+        from workbench.failures import explain
+
+        answer = _aside(f"the {hook} hook stepped aside: {explain(error).message}")
     if answer:
         print(json.dumps(answer))
     return 0
 
 
-def _answer(name: str, payload: Json, wait: float | None, in_repository: bool) -> Json:
-    if name == "pre-tool":
+def _read_payload() -> Json:
+    try:
+        payload = {**json.loads(sys.stdin.buffer.read())}
+    except (ValueError, TypeError) as error:
+        from workbench.errors import BadInput
+
+        raise BadInput(f"its input is not a JSON object ({error})") from error
+    payload["cwd"] = os.path.realpath(payload.get("cwd") or ".")
+    return payload
+
+
+def _answer(hook: str, payload: Json, wait: float | None) -> Json:
+    checkout = find_checkout(payload["cwd"])
+    if checkout:
+        note_fired(checkout, hook)
+    if hook == "pre-tool":
         return _before_tool(payload)
-    if not in_repository:
-        return (
-            _aside("this is no git repository, so the plan is not opened") if name == "plan" else {}
-        )
-    if name == "plan":
+    if checkout is None and hook == "plan":
+        return _aside("this is no git repository, so the plan is not opened")
+    if checkout is None:
+        return {}
+    if hook == "plan":
         return _plan(payload, wait)
-    if name == "post-tool" and payload.get("tool_name") != "ExitPlanMode":
+    if hook == "stop":
+        return _stop(payload)
+    if hook == "post-tool" and payload.get("tool_name") != "ExitPlanMode":
         return _after_tool(payload)
-    from workbench.hooks import reminders
-
-    if name != "stop":
-        write = reminders.reminder if name == "prompt" else reminders.briefing
-        text = write(payload["cwd"])
-        return _specific(EVENTS[name][0], additionalContext=text) if text else {}
-    if payload.get("stop_hook_active"):
-        return {}
-    owed = reminders.unfinished(payload["cwd"], str(payload.get("session_id") or ""))
-    if owed is None:
-        return {}
-    return {"decision": "block", "reason": owed.message} if owed.is_news else _aside(owed.message)
-
-
-def _specific(event: str, **fields: object) -> Json:
-    return {"hookSpecificOutput": {"hookEventName": event, **fields}}
-
-
-def _aside(message: str) -> Json:
-    """For the person, not the model."""
-    return {"systemMessage": f"workbench: {message}"}
-
-
-def _action(payload: Json) -> Action | None:
-    tool, given, cwd = payload.get("tool_name"), payload.get("tool_input") or {}, payload["cwd"]
-    path = given.get("file_path") or given.get("notebook_path") or given.get("path") or ""
-    if tool in ("Bash", "Monitor"):
-        return Action("run", given.get("command") or "", cwd)
-    if tool == "Grep":
-        glob = (given.get("glob") or "").removeprefix("**/")
-        return Action("search", os.path.join(path, "" if "*" in glob else glob) or ".", cwd)
-    if path and tool in _EDITING:
-        return Action("edit", path, cwd, _rewrite(given))
-    return Action("read", path, cwd) if path and tool == "Read" else None
-
-
-def _rewrite(given: Json) -> Callable[[str], str]:
-    def rewritten(text: str) -> str:
-        if "content" in given:
-            return str(given["content"])
-        for edit in given.get("edits") or [given]:
-            old, new = edit.get("old_string", ""), edit.get("new_string", "")
-            text = text.replace("\r\n", "\n").replace(
-                old, new, -1 if edit.get("replace_all") else 1
-            )
-        return text
-
-    return rewritten
+    return _remind(hook, payload)
 
 
 def _before_tool(payload: Json) -> Json:
     from workbench.hooks.before_tool import refusal
 
-    reason, trouble = refusal(action) if (action := _action(payload)) else ("", "")
+    action = _action(payload)
+    if action is None:
+        return {}
+    reason, trouble = refusal(action)
     if reason:
         return _specific("PreToolUse", permissionDecision="deny", permissionDecisionReason=reason)
     return _aside(trouble) if trouble else {}
@@ -114,49 +104,99 @@ def _after_tool(payload: Json) -> Json:
         from workbench.hooks.after_edit import faults_in
 
         faults = faults_in(os.path.join(action.cwd, action.subject))
-        return {"decision": "block", "reason": faults} if faults else {}
+        if faults:
+            return _block("\n".join(faults))
     if action and action.kind == "run" and "push" in action.subject:
         from workbench.hooks.push_check import after_command
 
-        if warning := after_command(action.subject, action.cwd):
+        warning = after_command(action.subject, action.cwd)
+        if warning:
             return _specific("PostToolUse", additionalContext=warning) | _aside(warning)
     return {}
 
 
-def _plan(payload: Json, wait: float | None) -> Json:
-    from workbench.hooks.proposal import propose
+def _remind(hook: str, payload: Json) -> Json:
+    from workbench.hooks.reminders import briefing, reminder
 
-    given = payload.get("tool_input") or {}
+    text = reminder(payload["cwd"]) if hook == "prompt" else briefing(payload["cwd"])
+    return _specific(EVENTS[hook].name, additionalContext=text) if text else {}
+
+
+def _stop(payload: Json) -> Json:
+    if payload.get("stop_hook_active"):
+        return {}
+    from workbench.hooks.reminders import unfinished
+
+    owed = unfinished(payload["cwd"], str(payload.get("session_id") or ""))
+    if owed is None:
+        return {}
+    return _block(owed.message) if owed.is_news else _aside(owed.message)
+
+
+def _plan(payload: Json, wait: float | None) -> Json:
+    from workbench.hooks.proposal import Approved, NoSay, propose
+
     if payload.get("tool_name", "ExitPlanMode") != "ExitPlanMode":
         return {}
+    given = payload.get("tool_input") or {}
     origin = given.get("planFilePath") or ""
     name = origin or str(payload.get("session_id"))
-    # Ours ends first, because a harness may let a hook that timed out count as no objection.
-    outcome = propose(
-        payload["cwd"], name, given.get("plan") or "", origin, wait or EVENTS["plan"][2] - 60
-    )
-    if outcome.approved is None:
-        return _aside(outcome.message)
-    updated = given | ({"plan": outcome.message} if outcome.message else {})
-    if payload.get("hook_event_name") == "PreToolUse":
-        verdict = {"permissionDecision": "deny", "permissionDecisionReason": outcome.message}
-        allowed = {"permissionDecision": "allow", "updatedInput": updated}
-        return _specific("PreToolUse", **allowed if outcome.approved else verdict)
-    denied = {"behavior": "deny", "message": outcome.message}
-    decision = {"behavior": "allow", "updatedInput": updated} if outcome.approved else denied
+    reply = propose(payload["cwd"], name, given.get("plan") or "", origin, wait or _LONGEST_WAIT)
+    as_pre_tool = payload.get("hook_event_name") == "PreToolUse"
+    if isinstance(reply, NoSay):
+        return _aside(reply.why)
+    if isinstance(reply, Approved):
+        updated = given | {"plan": reply.plan} if reply.plan else given
+        if as_pre_tool:
+            return _specific("PreToolUse", permissionDecision="allow", updatedInput=updated)
+        return _permission(behavior="allow", updatedInput=updated)
+    if as_pre_tool:
+        return _specific(
+            "PreToolUse", permissionDecision="deny", permissionDecisionReason=reply.why
+        )
+    return _permission(behavior="deny", message=reply.why)
+
+
+def _action(payload: Json) -> Action | None:
+    tool, cwd = payload.get("tool_name"), payload["cwd"]
+    given = payload.get("tool_input") or {}
+    path = given.get("file_path") or given.get("notebook_path") or given.get("path") or ""
+    if tool in ("Bash", "Monitor"):
+        return Action("run", given.get("command") or "", cwd)
+    if tool == "Grep":
+        glob = (given.get("glob") or "").removeprefix("**/")
+        file = "" if "*" in glob else glob
+        return Action("search", os.path.join(path, file) or ".", cwd)
+    if path and tool in _EDITING_TOOLS:
+        return Action("edit", path, cwd, lambda text: _rewritten(text, given))
+    if path and tool == "Read":
+        return Action("read", path, cwd)
+    return None
+
+
+def _rewritten(text: str, given: Json) -> str:
+    """What an editing tool makes of a file's text."""
+    if "content" in given:
+        return str(given["content"])
+    for edit in given.get("edits") or [given]:
+        old, new = edit.get("old_string", ""), edit.get("new_string", "")
+        times = -1 if edit.get("replace_all") else 1
+        text = text.replace("\r\n", "\n").replace(old, new, times)
+    return text
+
+
+def _specific(event: str, **fields: object) -> Json:
+    return {"hookSpecificOutput": {"hookEventName": event, **fields}}
+
+
+def _permission(**decision: object) -> Json:
     return _specific("PermissionRequest", decision=decision)
 
 
-def hook_settings(program: str = "workbench") -> Json:
-    """What goes under `hooks`, in the settings and in the plugin alike."""
-    return {
-        event: [
-            ({"matcher": tools} if tools else {})
-            | {
-                "hooks": [
-                    {"type": "command", "command": f"{program} hook {name}", "timeout": limit}
-                ]
-            }
-        ]
-        for name, (event, tools, limit) in EVENTS.items()
-    }
+def _block(reason: str) -> Json:
+    return {"decision": "block", "reason": reason}
+
+
+def _aside(message: str) -> Json:
+    """For the person, not the model."""
+    return {"systemMessage": f"workbench: {message}"}

@@ -3,7 +3,7 @@
 import re
 import shutil
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal
 
@@ -22,43 +22,48 @@ from workbench.rules.lessons import load_lessons
 from workbench.rules.policies import load_policies
 from workbench.store.config import repository_config, user_config
 from workbench.store.gate_file import find_gate
-from workbench.store.ledger import plan_ledgers
+from workbench.store.ledger import ledger_name, plan_ledgers
 from workbench.text import counted
 
 OLDEST_GIT = (2, 38)
-State = Literal["ok", "note", "fault"]
-_Found = Iterator[tuple[State, str]]
+Health = Literal["ok", "note", "fault"]
+_Observations = Iterator[tuple[Health, str]]
 
 
 class Diagnosis(Struct):
     subject: str
-    state: State
+    state: Health
     detail: str
 
 
 def examine() -> list[Diagnosis]:
     repo = repository_here()
-    checks: dict[str, Callable[[], _Found]] = {"tools": _tools, "reviewers": _reviewers}
+    found = []
+    if repo is None:
+        found.append(Diagnosis("repository", "fault", "None here. Run `git init`."))
+    found += _diagnose("tools", _tools())
+    found += _diagnose("reviewers", _reviewers())
     if repo:
-        checks |= {
-            "repository": lambda: _repository(repo),
-            "house rules": lambda: _rules(repo),
-            "guards": lambda: _guards(repo),
-            "hooks": lambda: _hooks(repo),
-        }
-    found = [] if repo else [Diagnosis("repository", "fault", "None here. Run `git init`.")]
-    for subject, check in checks.items():
-        try:
-            for state, detail in check():
-                found.append(Diagnosis(subject, state, detail))
-        except WorkbenchError as error:
-            found.append(Diagnosis(subject, "fault", str(error)))
+        found += _diagnose("repository", _repository(repo))
+        found += _diagnose("house rules", _house_rules(repo))
+        found += _diagnose("guards", _guards(repo))
+        found += _diagnose("hooks", _hooks(repo))
     return found
 
 
-def _tools() -> _Found:
+def _diagnose(subject: str, observations: _Observations) -> Iterator[Diagnosis]:
+    """An error ends only this subject."""
+    try:
+        for health, detail in observations:
+            yield Diagnosis(subject, health, detail)
+    except WorkbenchError as error:
+        yield Diagnosis(subject, "fault", str(error))
+
+
+def _tools() -> _Observations:
     version = run_git(Path.cwd(), "--version").decode().strip()
-    if tuple(map(int, re.findall(r"\d+", version)[:2])) < OLDEST_GIT:
+    major_and_minor = tuple(int(number) for number in re.findall(r"\d+", version)[:2])
+    if major_and_minor < OLDEST_GIT:
         yield "fault", f"{version} is too old. Install {OLDEST_GIT[0]}.{OLDEST_GIT[1]} or later."
     else:
         yield "ok", version
@@ -66,54 +71,66 @@ def _tools() -> _Found:
         yield "fault", "bash is not on the PATH. Install it: checks run in bash."
 
 
-def _reviewers() -> _Found:
+def _reviewers() -> _Observations:
     for model in choose_models([], user_config()):
+        missing = missing_for(model)
         if model.provider == RULES:
             yield "note", f"rules, which is no model. {HOW_TO_ADD_A_MODEL}"
-        elif missing := missing_for(model):
+        elif missing:
             yield "fault", f"{model}: {missing}"
         else:
             yield "ok", f"{model} is set up; it was not contacted"
 
 
-def _repository(repo: Repository) -> _Found:
-    gate = find_gate(repo, repository_config(repo))
-    plans = plan_ledgers(repo)
-    yield "ok", f"{counted(len(plans), 'ledger')}; {'its own' if gate else 'the default'} gate"
-    for damage in (each for ledger in plans for each in ledger.damage):
-        yield "fault", f"{damage.problem}. Restore it from git, or run `workbench accept`."
-    if repo.try_git("check-ignore", "--no-index", ".workbench/ledger/plan.md.jsonl"):
+def _repository(repo: Repository) -> _Observations:
+    whose_gate = "its own" if find_gate(repo, repository_config(repo)) else "the default"
+    ledgers = plan_ledgers(repo)
+    yield "ok", f"{counted(len(ledgers), 'ledger')}; {whose_gate} gate"
+    for ledger in ledgers:
+        for damage in ledger.damage:
+            yield "fault", f"{damage.problem}. Restore it from git, or run `workbench accept`."
+    if repo.try_git("check-ignore", "--no-index", ledger_name("plan.md")):
         yield "note", "Git ignores the ledgers, so CI cannot read them."
 
 
-def _rules(repo: Repository) -> _Found:
+def _house_rules(repo: Repository) -> _Observations:
     disk = Disk(repo)
-    lessons, policies, packs = load_lessons(disk), load_policies(disk), load_packs(disk)
-    counts = [counted(len(lessons.usable), "lesson"), counted(len(packs.usable), "lens pack")]
-    yield "ok", ", ".join([*counts, counted(len(policies.usable), "policy", "policies")])
+    lessons = load_lessons(disk)
+    policies = load_policies(disk)
+    packs = load_packs(disk)
+    counts = [
+        counted(len(lessons.usable), "lesson"),
+        counted(len(packs.usable), "lens pack"),
+        counted(len(policies.usable), "policy", "policies"),
+    ]
+    yield "ok", ", ".join(counts)
     for problem in (*lessons.problems, *policies.problems, *packs.problems.values()):
         yield "fault", problem
 
 
-def _guards(repo: Repository) -> _Found:
+def _guards(repo: Repository) -> _Observations:
     for guard in (*repository_config(repo).guards, *user_config().guards):
         try:
             with time_limit(SECONDS_PER_GUARD):
                 failure = failed_example(guard, str(repo.root))
         except TimeoutError:
             failure = "it hangs on its own example"
-        yield ("fault", f"'{guard.reason}': {failure}") if failure else ("ok", guard.reason)
+        if failure:
+            yield "fault", f"'{guard.reason}': {failure}"
+        else:
+            yield "ok", guard.reason
 
 
-def _hooks(repo: Repository) -> _Found:
+def _hooks(repo: Repository) -> _Observations:
     fired = repo.git_dir / "workbench" / "fired"
-    places = (claude_settings(repo, scope) for scope in ("project", "local", "user"))
-    if not (fired.exists() or any(map(is_installed, places))):
+    settings = [claude_settings(repo, scope) for scope in ("project", "local", "user")]
+    if not (fired.exists() or any(map(is_installed, settings))):
         yield "note", "None has fired here. `workbench install claude` sets them up."
         return
-    for name in (*EVENTS, "pre-push"):
-        if (path := fired / name).exists():
+    for hook in (*EVENTS, "pre-push"):
+        path = fired / hook
+        if path.exists():
             when = time.strftime("%Y-%m-%d %H:%M", time.localtime(path.stat().st_mtime))
-            yield "ok", f"{name} last fired {when}"
-        elif name in EVENTS:
-            yield "note", f"{name} has never fired here"
+            yield "ok", f"{hook} last fired {when}"
+        elif hook in EVENTS:
+            yield "note", f"{hook} has never fired here"

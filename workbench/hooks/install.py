@@ -42,11 +42,9 @@ def _current(path: Path) -> str:
 
 def _program() -> str:
     """A bare name works for everyone who shares the file, but only if it is on the PATH."""
-    return (
-        "workbench"
-        if shutil.which("workbench")
-        else f"{shlex.quote(sys.executable)} -P -m workbench"
-    )
+    if shutil.which("workbench"):
+        return "workbench"
+    return f"{shlex.quote(sys.executable)} -P -m workbench"
 
 
 def claude_settings(repo: Repository | None, scope: str) -> Path:
@@ -64,31 +62,41 @@ def for_claude(path: Path, undo: bool) -> Edit:
     old = _current(path)
     try:
         before = json.loads(old.removeprefix("\ufeff").strip() or "{}")
-        hooks = {event: _without_ours(groups) for event, groups in before.get("hooks", {}).items()}
+        after = _with_hooks(before, {} if undo else hook_settings(_program()))
     except (ValueError, AttributeError, TypeError) as error:
         raise BadInput(
             f"{path} is not valid settings ({error}). Mend it; nothing was changed."
         ) from error
-    for event, groups in ({} if undo else hook_settings(_program())).items():
-        hooks[event] = [*hooks.get(event, []), *groups]
-    untouched = before.get("hooks", {})
-    after = before | {"hooks": {e: g for e, g in hooks.items() if g or untouched.get(e) == []}}
-    if not after["hooks"]:
-        del after["hooks"]
     if after == before or (undo and not _OURS.search(old)):
         return Edit(path, old, old)
+    if not after:
+        return Edit(path, old, "")
     indent = re.search(r"\n([ \t]+)", old)
-    text = json.dumps(after, indent=indent[1] if indent else 2, ensure_ascii=False) + "\n"
-    return Edit(path, old, text if after else "")
+    text = json.dumps(after, indent=indent[1] if indent else 2, ensure_ascii=False)
+    return Edit(path, old, text + "\n")
+
+
+def _with_hooks(settings: Json, ours: Json) -> Json:
+    """The settings with our earlier hooks replaced by these, and nothing else touched."""
+    existing = settings.get("hooks", {})
+    hooks = {}
+    for event in existing | ours:
+        groups = _without_ours(existing.get(event, [])) + ours.get(event, [])
+        was_left_empty = existing.get(event) == []
+        if groups or was_left_empty:
+            hooks[event] = groups
+    changed = settings | {"hooks": hooks}
+    if not hooks:
+        del changed["hooks"]
+    return changed
 
 
 def _without_ours(groups: list[Json]) -> list[Json]:
     kept = []
     for group in groups:
-        theirs = [
-            hook for hook in group.get("hooks", []) if not _OURS.search(hook.get("command", ""))
-        ]
-        if theirs == group.get("hooks", []):
+        hooks = group.get("hooks", [])
+        theirs = [hook for hook in hooks if not _OURS.search(hook.get("command", ""))]
+        if theirs == hooks:
             kept.append(group)
         elif theirs:
             kept.append(group | {"hooks": theirs})
@@ -97,17 +105,25 @@ def _without_ours(groups: list[Json]) -> list[Json]:
 
 def for_agents(repo: Repository, undo: bool) -> Edit:
     path = repo.root / repo.relative(repo.root / "AGENTS.md")
-    old, skill = _current(path), (bundled("plugin") / "skills/contract/SKILL.md").read_text()
-    steps = re.sub(r"(?m)^#", "##", skill[split_front_matter(skill)[1] :])
-    return Edit(path, old, without_block(old, "steps") if undo else with_block(old, "steps", steps))
+    old = _current(path)
+    if undo:
+        return Edit(path, old, without_block(old, "steps"))
+    skill = (bundled("plugin") / "skills/contract/SKILL.md").read_text()
+    _, body_start = split_front_matter(skill)
+    one_level_down = re.sub(r"(?m)^#", "##", skill[body_start:])
+    return Edit(path, old, with_block(old, "steps", one_level_down))
 
 
 def for_git(repo: Repository, undo: bool) -> Edit:
-    # Our own calls to git switch hooks off, and that setting is the last answer: drop it.
-    configured = repo.git("config", "--type=path", "--get-all", "core.hooksPath").split("\n")[:-1]
-    folder = repo.root / configured[-1] if configured else repo.private.parent / "hooks"
-    old = _current(path := folder / "pre-push")
+    path = _hooks_folder(repo) / "pre-push"
+    old = _current(path)
     command = f"{_program()} hook pre-push"
     if old and _PRE_PUSH_MARK not in old:
         raise BadInput(f"{path} is someone else's hook. Add or remove `{command}` there yourself.")
     return Edit(path, old, "" if undo else f"#!/bin/sh\n{_PRE_PUSH_MARK}\nexec {command}\n")
+
+
+def _hooks_folder(repo: Repository) -> Path:
+    # The last value is our own, since every call of ours switches git's hooks off.
+    configured = repo.git("config", "--type=path", "--get-all", "core.hooksPath").split("\n")[:-1]
+    return repo.root / configured[-1] if configured else repo.private.parent / "hooks"

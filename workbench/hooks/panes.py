@@ -8,9 +8,10 @@ from pathlib import Path
 
 
 def open_beside(root: Path, plan: str) -> bool:
-    screen, cwd = [sys.executable, "-P", "-m", "workbench", "open", str(root / plan)], str(root)
+    cwd = str(root)
     # A new pane gets the multiplexer's environment, and the checks need the agent's programs.
-    screen = ["env", f"PATH={os.environ.get('PATH', os.defpath)}", *screen]
+    screen = ["env", f"PATH={os.environ.get('PATH', os.defpath)}"]
+    screen += [sys.executable, "-P", "-m", "workbench", "open", str(root / plan)]
     launchers = {
         "TMUX": [
             "tmux",
@@ -23,7 +24,8 @@ def open_beside(root: Path, plan: str) -> bool:
         "KITTY_WINDOW_ID": ["kitty", "@", "launch", "--cwd", cwd, *screen],
         "WEZTERM_PANE": ["wezterm", "cli", "split-pane", "--right", "--cwd", cwd, "--", *screen],
     }
-    return any(_starts(command) for sign, command in launchers.items() if os.environ.get(sign))
+    usable = [command for variable, command in launchers.items() if os.environ.get(variable)]
+    return any(_starts(command) for command in usable)
 
 
 def _starts(command: list[str]) -> bool:

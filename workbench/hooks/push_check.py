@@ -26,9 +26,12 @@ def before_push() -> str:
     """Git lists the refs on stdin; the pre-commit framework reads that, and names one."""
     repo = Repository(Path.cwd())
     note_fired(Checkout(str(repo.root), str(repo.git_dir)), "pre-push")
-    if named := os.environ.get("PRE_COMMIT_TO_REF") or os.environ.get("PRE_COMMIT_LOCAL_BRANCH"):
+    named = os.environ.get("PRE_COMMIT_TO_REF") or os.environ.get("PRE_COMMIT_LOCAL_BRANCH")
+    if named:
         return _without_receipt(repo, [named])
-    return _without_receipt(repo, [row.split()[1] for row in sys.stdin if len(row.split()) == 4])
+    # Each row is the local ref and its commit, then the remote ref and its commit.
+    rows = [line.split() for line in sys.stdin]
+    return _without_receipt(repo, [row[1] for row in rows if len(row) == 4])
 
 
 def _without_receipt(repo: Repository, refs: list[str]) -> str:

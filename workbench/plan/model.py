@@ -38,8 +38,9 @@ class Criterion(Struct, kw_only=True):
     """An expectation in prose. People and reviewers read it; no output is matched against it."""
     claim: Claim | None = None
     form: Literal["table", "line", "foreign"] = "foreign"
-    """Only the two native forms can state a kind and take a written verdict."""
+    """Only the two native forms can state a kind and take a written claim."""
     claim_columns: tuple[int | None, int | None] = (None, None)
+    """In a table, the positions of Status and Evidence."""
 
     def __post_init__(self) -> None:
         self.end = self.end or self.line
@@ -53,6 +54,7 @@ class Criterion(Struct, kw_only=True):
 
     @property
     def check_hash(self) -> str:
+        """Ties a run to this command and this Expect."""
         return digest(f"{self.command}\0{self.expect}")[:16]
 
 

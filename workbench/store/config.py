@@ -79,4 +79,6 @@ def user_config() -> UserConfig:
 
 
 def _load(path: Path, shape: type[T], name: str) -> T:
-    return parse_yaml(canonical(read_text(path, name)), shape, name) if path.exists() else shape()
+    if not path.exists():
+        return shape()
+    return parse_yaml(canonical(read_text(path, name)), shape, name)

@@ -13,8 +13,10 @@ USUAL_PLACES = (f"{HOME}/{GATE_NAME}", GATE_NAME)
 
 def find_gate(repo: Repository, config: RepositoryConfig) -> Path | None:
     if config.gate is None:
-        return next((path for name in USUAL_PLACES if (path := repo.root / name).is_file()), None)
-    if not (path := repo.root / config.gate).is_file():
+        usual = [repo.root / name for name in USUAL_PLACES]
+        return next((path for path in usual if path.is_file()), None)
+    path = repo.root / config.gate
+    if not path.is_file():
         raise BadInput(
             f"{HOME}/config.yaml: the gate {config.gate} does not exist. "
             "Create it, or remove the setting."

@@ -14,7 +14,8 @@ from msgspec import Struct
 from workbench.files import write_atomically
 from workbench.git.repository import HOME, GitError, Repository, run_git
 from workbench.store.events import AnyEvent
-from workbench.store.log import FORMAT_VERSION, Damage, Entry, LineReader, Log, Stamp, Tip, lines_in
+from workbench.store.log import Damage, Log, Stamp, Tip
+from workbench.store.log_lines import FORMAT_VERSION, Entry, LineReader, lines_in
 from workbench.store.secrets import redact_event
 from workbench.store.state import State
 from workbench.text import digest

@@ -1,4 +1,4 @@
-"""Who is still there. A lock ends with its process; a process ID can linger, or be used again."""
+"""Tell which processes are alive. A lock ends with its process, where a process ID may not."""
 
 import contextlib
 import fcntl

@@ -3,34 +3,25 @@
 import contextlib
 import fcntl
 import os
-import re
 import time
 from collections.abc import Iterator
-from hashlib import sha256
 from pathlib import Path
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
-import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from workbench.errors import BadInput
+from workbench.store.log_lines import (
+    BYTE_ORDER_MARK,
+    FORMAT_VERSION,
+    E,
+    Entry,
+    LineReader,
+    encode_line,
+    is_torn,
+    lines_in,
+)
 from workbench.text import digest
-
-E = TypeVar("E")
-
-FORMAT_VERSION = 1
-# A line's hash covers the exact bytes that follow it, so checking needs no re-encoding.
-_HEAD = re.compile(rb'\{"hash":"([0-9a-f]{64})",(?="v":(\d{1,9}),)')
-
-
-class Entry(Struct, Generic[E], gc=False):
-    v: int
-    prev: str | None
-    at: int
-    """Microseconds since 1970; always later than the predecessor's."""
-    branch: str
-    event: E
 
 
 class Damage(Struct):
@@ -54,70 +45,26 @@ class Tip(Struct):
 
     stamps: list[Stamp] = []
     key: str | None = None
+    """The hash of the last event."""
     at: int = 0
     damage: list[Damage] = []
     restored: int = 0
     """How many events only the journal still has."""
     in_step: bool = False
-
-
-def lines_in(content: bytes) -> list[bytes]:
-    *lines, unfinished = content.removeprefix(b"\xef\xbb\xbf").split(b"\n")
-    return [line.strip() for line in (lines if _is_torn(unfinished) else [*lines, unfinished])]
-
-
-def _is_torn(last: bytes) -> bool:
-    """Whether a crash cut this line short. It was never acknowledged, so it does not count."""
-    try:
-        msgspec.json.decode(last)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
-        return True
-    return False
-
-
-class LineReader(Generic[E]):
-    """Checks and decodes each line once."""
-
-    def __init__(self, name: str, shape: Any) -> None:
-        self.name = name
-        self._decode = msgspec.json.Decoder(Entry[shape]).decode
-        self._known: dict[bytes, tuple[str, Entry[E]]] = {}
-
-    def events_in(self, content: bytes) -> dict[str, E]:
-        """The sound events of some copy, by their hashes."""
-        sound = (self._known[line] for line in lines_in(content) if self._read_line(line))
-        return {key: entry.event for key, entry in sound}
-
-    def _read_line(self, line: bytes) -> bool:
-        if line in self._known:
-            return True
-        if not (head := _HEAD.match(line)):
-            return False
-        if int(head[2]) > FORMAT_VERSION:
-            raise BadInput(
-                f"{self.name} is in format {int(head[2])}; this workbench reads format "
-                f"{FORMAT_VERSION}. Upgrade the workbench."
-            )
-        if (key := sha256(line[head.end() :]).hexdigest()) != head[1].decode():
-            return False
-        try:
-            self._known[line] = (key, self._decode(line))
-        except (msgspec.DecodeError, UnicodeDecodeError) as error:
-            raise BadInput(
-                f"{self.name} holds an event that this workbench cannot read ({error}). "
-                "Upgrade the workbench."
-            ) from error
-        return True
+    """Each copy holds all that the other does."""
 
 
 class Log(LineReader[E]):
     def __init__(self, name: str, path: Path, journal: Path, lock: Path, shape: Any) -> None:
         super().__init__(name, shape)
-        self.path, self.journal, self._lock = path, journal, lock
+        self.path = path
+        self.journal = journal
+        self._lock = lock
         self.tip = Tip()
         self._loaded: list[Stamp] = []
         self._lines: list[bytes] = []
         self._lacking: dict[Path, list[bytes]] = {journal: [], path: []}
+        """For each copy, the lines that only the other has."""
 
     @property
     def chain(self) -> list[tuple[str, Entry[E]]]:
@@ -137,14 +84,14 @@ class Log(LineReader[E]):
                 self._lacking = {self.journal: [], self.path: []}
             else:
                 self._load()
-            key, at, lines = self.tip.key, self.tip.at, []
+            key, at = self.tip.key, self.tip.at
+            lines = []
             for event in events:
                 at = max(time.time_ns() // 1000, at + 1)
-                body = msgspec.json.encode(Entry(FORMAT_VERSION, key, at, branch, event))[1:]
-                key = digest(body)
-                lines.append(b'{"hash":"%s",%s' % (key.encode(), body))
+                key, line = encode_line(Entry(FORMAT_VERSION, key, at, branch, event))
+                lines.append(line)
             # Reading them back first ensures that nothing is written that could not be opened.
-            added = [self._known[line] for line in lines if self._read_line(line)]
+            added = [self._known[line] for line in lines if self._is_sound(line)]
             damage = self.tip.damage
             self._write(lines)
             self.tip = Tip(self._stamp(), key, at, damage, in_step=True)
@@ -155,9 +102,8 @@ class Log(LineReader[E]):
         with self._locked():
             self._load()
             present = set(self._lines)
-            self._write(
-                [x for x in dict.fromkeys(lines) if x not in present and self._read_line(x)]
-            )
+            new = [line for line in dict.fromkeys(lines) if line not in present]
+            self._write([line for line in new if self._is_sound(line)])
             self._catch_up()
 
     def move_to(self, other: "Log[E]") -> None:
@@ -180,39 +126,67 @@ class Log(LineReader[E]):
         return [_stamp_of(self.journal), _stamp_of(self.path)]
 
     def _load(self) -> None:
-        if (stamps := self._stamp()) == self._loaded:
+        stamps = self._stamp()
+        if stamps == self._loaded:
             return
-        kept, shown = (p.read_bytes() if p.exists() else b"" for p in (self.journal, self.path))
-        visible = lines_in(shown)
-        journalled = visible if kept == shown else lines_in(kept)
-        del kept, shown
-        sound = dict.fromkeys(filter(self._read_line, visible))
-        damage = [
+        journal_lines, work_tree_lines = self._read_copies()
+        in_work_tree = dict.fromkeys(filter(self._is_sound, work_tree_lines))
+        altered = self._altered(work_tree_lines, in_work_tree)
+        only_in_journal: list[bytes] = []
+        only_in_work_tree: list[bytes] = []
+        if journal_lines is not work_tree_lines:
+            in_journal = dict.fromkeys(filter(self._is_sound, journal_lines))
+            only_in_journal = [line for line in in_journal if line not in in_work_tree]
+            only_in_work_tree = [line for line in in_work_tree if line not in in_journal]
+        self._lacking = {self.journal: only_in_work_tree, self.path: only_in_journal}
+        self._lines = sorted([*in_work_tree, *only_in_journal], key=self._time_order)
+        self._loaded = stamps
+        self.tip = Tip(
+            stamps,
+            damage=altered + self._missing(),
+            restored=len(only_in_journal),
+            in_step=not only_in_journal and not only_in_work_tree,
+        )
+        if self._lines:
+            self.tip.key, last = self._known[self._lines[-1]]
+            self.tip.at = last.at
+
+    def _read_copies(self) -> tuple[list[bytes], list[bytes]]:
+        """The lines of the journal and of the work tree's copy: one list, if they are alike."""
+        journal = self.journal.read_bytes() if self.journal.exists() else b""
+        work_tree = self.path.read_bytes() if self.path.exists() else b""
+        lines = lines_in(work_tree)
+        if journal == work_tree:
+            return lines, lines
+        return lines_in(journal), lines
+
+    def _time_order(self, line: bytes) -> tuple[int, bytes]:
+        _, entry = self._known[line]
+        return entry.at, line
+
+    def _altered(self, lines: list[bytes], sound: dict[bytes, None]) -> list[Damage]:
+        if len(sound) == len(lines):
+            return []
+        return [
             Damage(digest(line), f"{self.name}:{number} does not match its hash")
-            for number, line in enumerate(visible if len(sound) < len(visible) else (), 1)
+            for number, line in enumerate(lines, 1)
             if line and line not in sound
         ]
-        self._lacking = {self.journal: [], self.path: []}
-        if journalled is not visible:
-            spared = dict.fromkeys(filter(self._read_line, journalled))
-            self._lacking[self.journal] = [line for line in sound if line not in spared]
-            self._lacking[self.path] = [line for line in spared if line not in sound]
-            sound |= spared
-        self._lines = sorted(sound, key=lambda line: (self._known[line][1].at, line))
+
+    def _missing(self) -> list[Damage]:
+        """The events that others name as their predecessor, and that neither copy has."""
         chain = [self._known[line] for line in self._lines]
-        present = {None, *(key for key, _ in chain)}
-        damage += [
-            Damage(str(entry.prev), f"{self.name} lacks event {str(entry.prev)[:8]}")
+        present = {key for key, _ in chain}
+        return [
+            Damage(entry.prev, f"{self.name} lacks event {entry.prev[:8]}")
             for _, entry in chain
-            if entry.prev not in present
+            if entry.prev is not None and entry.prev not in present
         ]
-        key, at = (chain[-1][0], chain[-1][1].at) if chain else (None, 0)
-        restored, in_step = len(self._lacking[self.path]), not any(self._lacking.values())
-        self._loaded, self.tip = stamps, Tip(stamps, key, at, damage, restored, in_step)
 
     def _write(self, new: list[bytes]) -> None:
         # Whether or not this succeeds, what we hold no longer describes the files.
-        self._loaded, self.tip = [], replace(self.tip, stamps=[])
+        self._loaded = []
+        self.tip = replace(self.tip, stamps=[])
         for path, lacking in self._lacking.items():
             path.parent.mkdir(parents=True, exist_ok=True)
             with path.open("ab+") as file:
@@ -242,7 +216,7 @@ def _finish_last_line(descriptor: int, path: Path) -> None:
     if size == 0 or os.pread(descriptor, 1, size - 1) == b"\n":
         return
     last = path.read_bytes().rpartition(b"\n")[2]
-    if _is_torn(last.removeprefix(b"\xef\xbb\xbf")):
+    if is_torn(last.removeprefix(BYTE_ORDER_MARK)):
         os.ftruncate(descriptor, size - len(last))
     else:
         os.write(descriptor, b"\n")

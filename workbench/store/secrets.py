@@ -16,6 +16,7 @@ _FREE_TEXT = ("text", "quote", "suggestion", "reason", "note", "instead")
 
 @cache
 def _secrets() -> list[tuple[str, str]]:
+    """Each with its label, longest first, so that one which holds another is replaced whole."""
     found = []
     for name, value in os.environ.items():
         parts = value.splitlines() if _SECRET_NAME.search(name) else _PASSWORD_IN_URL.findall(value)
@@ -31,11 +32,11 @@ def redact(text: str) -> str:
 
 def redact_event(event: AnyEvent) -> AnyEvent:
     """What a person typed or selected. Outputs and findings are redacted where they are made."""
-    changes: dict[str, object] = {
-        name: redact(value)
-        for name in _FREE_TEXT
-        if isinstance(value := getattr(event, name, None), str)
-    }
+    changes: dict[str, object] = {}
+    for field in _FREE_TEXT:
+        value = getattr(event, field, None)
+        if isinstance(value, str):
+            changes[field] = redact(value)
     if isinstance(event, Noted):
         changes["context"] = tuple(map(redact, event.context))
     return replace(event, **changes)

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from workbench.domain.rounds import Scope
 from workbench.store import events as ev
 from workbench.store.check_history import CheckHistory
-from workbench.store.log import Entry
+from workbench.store.log_lines import Entry
 from workbench.store.review_history import Round, Tracked
 
 

@@ -5,7 +5,7 @@ from workbench.plan.model import Plan
 
 
 def store_plan(repo: Repository, plan: Plan) -> str:
-    return repo.git("hash-object", "-w", "--stdin", stdin=plan.source.encode())
+    return repo.write_blob(plan.source.encode())
 
 
 def stored_plan(repo: Repository, blob: str) -> str | None:
