@@ -8,9 +8,9 @@ import pytest
 from markdown_it import MarkdownIt
 
 from tests.support.project import GREETS
+from tests.support.reports import FORMATS
 from tests.support.server import submit
 
-FORMATS = ("md", "html", "sarif", "junit")
 HOSTILE = "<script>alert(1)</script> ![x](http://x.invalid) @team | \x1b[2J {0}"
 
 

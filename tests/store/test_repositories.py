@@ -158,3 +158,12 @@ def test_a_repository_that_git_refuses_is_not_taken_for_none(project):
 def test_a_file_that_is_still_being_written_is_not_code(built):
     built.write("src/.1234abcd.workbench-tmp", "half")
     built.run("assess")
+
+
+def test_cached_output_stays_out_of_git_on_a_branch_that_has_no_ledger(project):
+    project.git("switch", "-qc", "work")
+    project.freeze()
+    project.commit()
+    project.git("switch", "-q", "main")
+    assert (project.root / ".workbench/cache/outputs").is_dir()
+    assert project.git("status", "--porcelain") == ""

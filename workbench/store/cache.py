@@ -20,6 +20,8 @@ def save(repo: Repository, kind: str, key: str, value: object) -> None:
     repo.prepare_home()
     path = _path(repo, kind, key)
     path.parent.mkdir(parents=True, exist_ok=True)
+    # The .gitignore above is committed, so it is gone on a branch that has no .workbench/ yet.
+    repo.own_path("cache", ".gitignore").write_text("*\n")
     path.write_bytes(msgspec.json.encode(value))
 
 
