@@ -15,16 +15,17 @@ from tests.support.project import GREETS, SHARED, table
 from workbench.contract.outcome import read_outcome, readable
 from workbench.errors import BadInput
 from workbench.gate.config import parse_gate
-from workbench.guards.commands import commands_in, without_documents
 from workbench.judge.rows import read_rows
 from workbench.plan.blanking import blank_claims
 from workbench.plan.expect import parse_expect
-from workbench.plan.masks import find_masks
+from workbench.plan.masks import Unwatchable, find_masks
 from workbench.plan.read import parse_plan
 from workbench.rules.lessons import BUILT_IN, parse_lesson
 from workbench.rules.policies import load_policies
 from workbench.rules.scan import disproof
 from workbench.rules.selection import select
+from workbench.shell.calls import calls_in
+from workbench.shell.watch import watching
 from workbench.store.events import AnyEvent
 from workbench.store.log_lines import LineReader
 
@@ -86,10 +87,12 @@ def test_output_never_turns_a_failing_exit_into_a_pass():
 
 def test_shell_commands():
     for text in mangled([run["command"] + " | tail || true" for run in RUNS]):
-        assert all(0 <= mask.start <= mask.end <= len(text) for mask in find_masks(text))
-        assert all(
-            each.program or not any(each.words[:1]) for each in commands_in(without_documents(text))
-        )
+        masks = find_masks(text)
+        if not isinstance(masks, Unwatchable):
+            for mask in masks:
+                assert all(0 <= span.start <= span.end <= len(text) for span in mask.spans)
+                assert len(watching(text, mask.spans, "notes")) > len(text)
+        assert all("/" not in call.program for call in calls_in(text, "/"))
 
 
 def test_lessons_policies_and_gates():

@@ -5,8 +5,8 @@ import time
 import pytest
 
 from tests.support.hooks import denial, fire
-from workbench.guards.builtin import holds_now
 from workbench.guards.configured import compile_guard
+from workbench.guards.custom import holds_now
 from workbench.store.config import GuardSetting
 
 DENIED = {

@@ -2,7 +2,6 @@
 
 import codecs
 import functools
-import shlex
 import shutil
 import tempfile
 from collections.abc import Mapping
@@ -11,15 +10,16 @@ from threading import Event
 
 from msgspec import Struct
 
-from workbench.contract.outcome import RunReading, comparable, read_outcome, readable
+from workbench.contract.outcome import RunReading, comparable, last_line, read_outcome, readable
 from workbench.domain.criteria import CheckResult
 from workbench.errors import Incomplete
 from workbench.plan.claims import quoted_run
-from workbench.plan.expect import line_holding, parse_expect
-from workbench.plan.masks import Mask, find_masks
+from workbench.plan.expect import Expect, line_holding, parse_expect
+from workbench.plan.masks import Mask, Unwatchable, find_masks
 from workbench.plan.model import Criterion
 from workbench.process import Finished, run_process
 from workbench.progress import CheckFinished, CheckOutput, CheckStarted, Emit
+from workbench.shell.watch import noted_failures, watching
 from workbench.store.secrets import redact
 
 LONGEST_LINE = 200
@@ -35,53 +35,62 @@ class CheckEnv(Struct):
     env: Mapping[str, str] | None = None
 
 
+class _LostStatus(Struct):
+    mask: Mask
+    status: int
+
+
 @functools.cache
 def _bash() -> str:
-    if path := shutil.which("bash"):
-        return path
-    raise Incomplete("bash is not on the PATH. Install it: checks run in bash.")
+    path = shutil.which("bash")
+    if path is None:
+        raise Incomplete("bash is not on the PATH. Install it: checks run in bash.")
+    return path
 
 
-def run_script(bench: CheckEnv, name: str, script: str) -> Finished:
+def run_script(env: CheckEnv, name: str, script: str) -> Finished:
     decoder = codecs.getincrementaldecoder("utf-8")(errors="replace")
     return run_process(
         [_bash(), "-c", script, "bash"],
-        bench.root,
-        bench.timeout,
-        env=bench.env,
-        stop=bench.stop,
-        on_output=lambda chunk: bench.emit(CheckOutput(name, decoder.decode(chunk))),
+        env.root,
+        env.timeout,
+        env=env.env,
+        stop=env.stop,
+        on_output=lambda chunk: env.emit(CheckOutput(name, decoder.decode(chunk))),
     )
 
 
-def run_check(bench: CheckEnv, criterion: Criterion) -> tuple[CheckResult, str]:
+def run_check(env: CheckEnv, criterion: Criterion) -> tuple[CheckResult, str]:
     """The result, and the output that was kept."""
-    command, expect = criterion.command or "", parse_expect(criterion.expect)
-    bench.emit(CheckStarted(criterion.id, command))
-    finished, lost = _run_watching_masks(bench, criterion.id, command)
+    command = criterion.command or ""
+    env.emit(CheckStarted(criterion.id, command))
+    masks = find_masks(command)
+    lost: list[_LostStatus] = []
+    if isinstance(masks, Unwatchable) or not masks:
+        finished = run_script(env, criterion.id, command)
+    else:
+        finished, lost = _run_watching_masks(env, criterion.id, command, masks)
     output = readable(finished.output)
     if finished.exit is None:
-        why = f"did not finish in {bench.timeout:g} s"
-        judged = RunReading("broken", output.rstrip().rpartition("\n")[2] or why, why)
+        why = f"did not finish in {env.timeout:g} s"
+        reading = RunReading("broken", last_line(output) or why, why)
     else:
-        hidden = [(mask, status) for mask, status in lost if not mask.excuses(status, expect)]
-        code = hidden[0][1] if hidden and finished.exit == 0 else finished.exit
-        judged = read_outcome(command, code, output, expect)
-        if code != finished.exit and judged.outcome == "fail":
-            judged.why = f"exit {code}, hidden by {hidden[0][0].by}"
+        reading = _read_run(command, finished.exit, output, parse_expect(criterion.expect), lost)
+    if isinstance(masks, Unwatchable) and reading.outcome == "pass":
+        why = redact(f"could hide a failure: {masks.reason}. {masks.remedy}")
+        reading = RunReading("broken", reading.line, why)
     output = redact(output)
-    quoted = quoted_run(criterion.claim.evidence) if criterion.claim else None
     result = CheckResult(
         id=criterion.id,
         check_hash=criterion.check_hash,
-        outcome=judged.outcome,
+        outcome=reading.outcome,
         exit=finished.exit,
-        line=(redact(judged.line).strip("= \t") or judged.line.strip())[:LONGEST_LINE],
+        line=(redact(reading.line).strip("= \t") or reading.line.strip())[:LONGEST_LINE],
         seconds=round(finished.seconds, 3),
-        why=judged.why,
-        quoted=quoted[1] if quoted and holds_quote(output, quoted[1]) else "",
+        why=reading.why,
+        quoted=_confirmed_quote(criterion, output),
     )
-    bench.emit(CheckFinished(result))
+    env.emit(CheckFinished(result))
     return result, output
 
 
@@ -89,19 +98,37 @@ def holds_quote(output: str, quote: str) -> bool:
     return line_holding(comparable(quote), comparable(output)) is not None
 
 
+def _confirmed_quote(criterion: Criterion, output: str) -> str:
+    """The line that the criterion's claim quotes, if the output has it."""
+    quoted = quoted_run(criterion.claim.evidence) if criterion.claim else None
+    if quoted and holds_quote(output, quoted[1]):
+        return quoted[1]
+    return ""
+
+
+def _read_run(
+    command: str, code: int, output: str, expect: Expect, lost: list[_LostStatus]
+) -> RunReading:
+    hidden = [loss for loss in lost if not loss.mask.excuses(loss.status, expect)]
+    if code != 0 or not hidden:
+        return read_outcome(command, code, output, expect)
+    reading = read_outcome(command, hidden[0].status, output, expect)
+    if reading.outcome == "fail":
+        reading.why = f"exit {hidden[0].status}, hidden by {hidden[0].mask.by}"
+    return reading
+
+
 def _run_watching_masks(
-    bench: CheckEnv, name: str, command: str
-) -> tuple[Finished, list[tuple[Mask, int]]]:
+    env: CheckEnv, name: str, command: str, masks: list[Mask]
+) -> tuple[Finished, list[_LostStatus]]:
     """Note each status that the command would discard, without changing what it does."""
-    if not (masks := find_masks(command)):
-        return run_script(bench, name, command), []
-    edits = [(mask.start, "{ ") for mask in masks]
-    by_depth = sorted(enumerate(masks), key=lambda pair: -pair[1].start)
-    edits += [(mask.end, f" || __lost {number}; }}") for number, mask in by_depth]
-    for position, text in sorted(edits, key=lambda edit: edit[0])[::-1]:
-        command = command[:position] + text + command[position:]
+    spans = []
+    owners = []
+    for mask in masks:
+        for span in mask.spans:
+            spans.append(span)
+            owners.append(mask)
     with tempfile.NamedTemporaryFile("r", prefix="workbench-") as notes:
-        note = f'__lost() {{ local s=$?; echo "$1 $s" >>{shlex.quote(notes.name)}; return $s; }}'
-        finished = run_script(bench, name, f"{note}; {command}")
-        noted = dict.fromkeys(notes)
-    return finished, [(masks[int(n)], int(status)) for n, status in map(str.split, noted)]
+        finished = run_script(env, name, watching(command, spans, notes.name))
+        failures = noted_failures(notes.read())
+    return finished, [_LostStatus(owners[index], status) for index, status in failures]

@@ -7,7 +7,7 @@ from msgspec import Struct
 from workbench.contract.runners import FALLBACKS, RUNNERS, Runner, find_line, unwrap_go_json
 from workbench.domain.criteria import Outcome
 from workbench.plan.expect import Expect
-from workbench.plan.masks import answers_only_in_words, ends_in_question
+from workbench.plan.statuses import answers_only_in_words, ends_in_question
 from workbench.text import canonical, without_colour
 
 _PRECEDENCE: tuple[Outcome, ...] = ("fail", "broken", "pass", "vacuous")
@@ -24,6 +24,10 @@ _COULD_NOT_START = (
 _COULD_NOT_LOAD = r"(?:ModuleNotFound|Import|Syntax|Indentation)Error: |Error.*: Cannot find module"
 _CANNOT_RUN = (126, 127)
 _KILLED = (137, 143)
+_RUNNER_REASONS = {"vacuous": "no test ran", "broken": "could not load or start"}
+_DURATION = re.compile(
+    r"\d[\d.,]* ?(?:[nµum]?s|secs?|seconds?|min|m\d[\d.]*s)\b(?: \(\d+:\d\d:\d\d\))?"
+)
 
 
 class RunReading(Struct):
@@ -36,15 +40,20 @@ def readable(output: str) -> str:
     return canonical(without_colour(output))
 
 
+def last_line(output: str) -> str:
+    return output.rstrip().rpartition("\n")[2]
+
+
 def read_outcome(command: str, code: int, output: str, expect: Expect) -> RunReading:
     """`output` is `readable`; `code` is the exit status, with any hidden failure restored."""
     report = _runner_report(output)
-    last = output.rstrip().rpartition("\n")[2] or f"exit {code}"
+    last = last_line(output) or f"exit {code}"
     if report and report.outcome in ("broken", "vacuous"):
         return report
     if report and report.outcome == "fail" and expect.exit == 0:
         return report
-    if trouble := _could_not_run(code, output, tests_ran=report is not None):
+    trouble = _could_not_run(code, output, tests_ran=report is not None)
+    if trouble:
         return RunReading("broken", trouble, "could not start or load")
     if code in _CANNOT_RUN:
         return RunReading("broken", last, "could not start")
@@ -65,7 +74,9 @@ def _runner_report(output: str) -> RunReading | None:
     if '"Action":"output"' in output:
         output = unwrap_go_json(output)
     for runners in (RUNNERS, FALLBACKS):
-        if reports := [report for runner in runners if (report := _read(runner, output))]:
+        readings = [_read(runner, output) for runner in runners]
+        reports = [reading for reading in readings if reading]
+        if reports:
             return min(reports, key=lambda report: _PRECEDENCE.index(report.outcome))
     return None
 
@@ -74,9 +85,9 @@ def _read(runner: Runner, output: str) -> RunReading | None:
     if not any(cue in output for cue in runner.cues):
         return None
     for outcome, sign in runner.signs:
-        if line := find_line(sign, output):
-            why = {"vacuous": "no test ran", "broken": "could not load or start"}
-            return RunReading(outcome, line, why.get(outcome, ""))
+        line = find_line(sign, output)
+        if line:
+            return RunReading(outcome, line, _RUNNER_REASONS.get(outcome, ""))
     return None
 
 
@@ -86,9 +97,10 @@ def _could_not_run(code: int, output: str, *, tests_ran: bool) -> str | None:
     # Once tests have run, such a line is far more likely to be theirs than the check's.
     if tests_ran:
         return find_line(_OUR_SHELL_FAILED, output) if code == 0 else None
-    return find_line(f"{_OUR_SHELL_FAILED}|{_COULD_NOT_START}", output) or (
-        find_line(_COULD_NOT_LOAD, output) if code else None
-    )
+    line = find_line(f"{_OUR_SHELL_FAILED}|{_COULD_NOT_START}", output)
+    if line or code == 0:
+        return line
+    return find_line(_COULD_NOT_LOAD, output)
 
 
 def _match_output(expect: Expect, output: str, summary: str) -> RunReading:
@@ -104,11 +116,6 @@ def _match_output(expect: Expect, output: str, summary: str) -> RunReading:
     if line is None:
         return RunReading("fail", summary, f"the output lacks {wanted}")
     return RunReading("pass", line if line.strip() else summary)
-
-
-_DURATION = re.compile(
-    r"\d[\d.,]* ?(?:[nµum]?s|secs?|seconds?|min|m\d[\d.]*s)\b(?: \(\d+:\d\d:\d\d\))?"
-)
 
 
 def comparable(text: str) -> str:

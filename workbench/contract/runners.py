@@ -27,7 +27,9 @@ def find_line(sign: Sign, output: str) -> str | None:
     if callable(sign):
         return sign(output)
     match = re.search(f"^(?:{sign})", output, re.M)
-    return output[match.start() :].lstrip("\n").partition("\n")[0] if match else None
+    if match is None:
+        return None
+    return output[match.start() :].lstrip("\n").partition("\n")[0]
 
 
 def _pytest_summary(word: str) -> str:
@@ -47,6 +49,7 @@ def _unittest_ran_one(output: str) -> str | None:
     # A class that is skipped whole is counted as skipped but not as run, so look at marks too.
     marked = re.search(r"^s*\.[.sx]*\n-{70}$| \.\.\. ok$", output, re.M)
     for run in re.finditer(r"^(Ran (\d+) tests? in \S+)\n+OK(?: \((.*)\))?$", output, re.M):
+        # Counts are read as floats, since int() refuses a very long number.
         idle = sum(map(float, re.findall(r"=(\d+)", run[3] or "")))
         if float(run[2]) > idle or (marked and float(run[2])):
             return run[1]
@@ -54,10 +57,18 @@ def _unittest_ran_one(output: str) -> str | None:
 
 
 def _go_skipped_all(output: str) -> str | None:
-    results = re.findall(r"^ *(--- (PASS|SKIP): (\S+).*)", output, re.M)
-    parents = {name[: slash.start()] for *_, name in results for slash in re.finditer("/", name)}
-    leaves = [(line, result) for line, result, name in results if name not in parents]
-    return leaves[0][0] if leaves and all(result == "SKIP" for _, result in leaves) else None
+    """A test that has subtests passes even if they are all skipped, so only leaves count."""
+    results = list(
+        re.finditer(r"^ *(?P<line>--- (?P<word>PASS|SKIP): (?P<name>\S+).*)", output, re.M)
+    )
+    parents = set()
+    for result in results:
+        name = result["name"]
+        parents |= {name[: slash.start()] for slash in re.finditer("/", name)}
+    leaves = [result for result in results if result["name"] not in parents]
+    if leaves and all(leaf["word"] == "SKIP" for leaf in leaves):
+        return leaves[0]["line"]
+    return None
 
 
 _NODE_FILE = r"\S+\.[cm]?[jt]sx?"
@@ -67,7 +78,8 @@ def _node_ran_one(output: str) -> str | None:
     """Node counts a file with no test in it as one passing test."""
     files = len(re.findall(rf"^(?:ok \d+ - |✔ ){_NODE_FILE}(?: \([\d.]+ms\))?$", output, re.M))
     counts = list(re.finditer(r"^[#ℹ] pass (\d+)$", output, re.M))
-    return counts[-1][0] if sum(float(count[1]) for count in counts) > files else None
+    passed = sum(float(count[1]) for count in counts)
+    return counts[-1][0] if passed > files else None
 
 
 def _maven_ran_one(output: str) -> str | None:
@@ -76,7 +88,9 @@ def _maven_ran_one(output: str) -> str | None:
 
 
 def _prove_skipped_all(output: str) -> str | None:
-    return None if find_line(_TAP_PASS, output) else find_line(_TAP_SKIP, output)
+    if find_line(_TAP_PASS, output):
+        return None
+    return find_line(_TAP_SKIP, output)
 
 
 def unwrap_go_json(output: str) -> str:

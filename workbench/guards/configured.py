@@ -1,14 +1,17 @@
-"""The guards that users write in their configuration."""
+"""Read the guards that users write in their configuration."""
 
 import re
 
 from workbench.errors import BadInput
-from workbench.guards.builtin import Action, Guard, blocks
+from workbench.guards.builtin import Action, Guard
+from workbench.guards.custom import blocks
+from workbench.guards.effects import effects_of
 from workbench.patterns import glob_expressions
 from workbench.store.config import GuardSetting
 
 _DAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
-_DAY, _WEEK = 24 * 60, 7 * 24 * 60
+_DAY = 24 * 60
+_WEEK = 7 * _DAY
 _WINDOW = re.compile(r"([a-z, -]*?) *(?:(\d\d?):([0-5]\d) *- *(\d\d?):([0-5]\d))?")
 
 
@@ -23,32 +26,58 @@ def compile_guard(setting: GuardSetting) -> Guard:
     return Guard(setting.reason, setting.command, paths, setting.reads, _minutes(setting.window))
 
 
-def failed_example(setting: GuardSetting, root: str) -> str:
+def failed_example(setting: GuardSetting, root: str) -> str | None:
     """The examples are only matched, never run, and the time window is left aside."""
     guard = compile_guard(setting)
-    for example, expected in ((setting.blocks, True), (setting.allows, False)):
-        is_command = setting.command or " " in example
-        action = Action("run", example, root) if is_command else Action("edit", example, root)
-        if blocks(guard, root, action) != expected:
-            return f"it {'lets through' if expected else 'blocks'} its example `{example}`"
-    return ""
+    if not _blocks_example(guard, setting.blocks, root):
+        return f"it lets through its example `{setting.blocks}`"
+    if _blocks_example(guard, setting.allows, root):
+        return f"it blocks its example `{setting.allows}`"
+    return None
+
+
+def _blocks_example(guard: Guard, example: str, root: str) -> bool:
+    is_command = guard.command or " " in example
+    action = Action("run" if is_command else "edit", example, root)
+    return blocks(guard, root, effects_of(action))
 
 
 def _minutes(window: str) -> list[tuple[int, int]]:
     if not window:
         return []
-    found = _WINDOW.fullmatch(window.strip().lower().replace("–", "-"))
-    spans = [span.split("-") for span in found[1].replace(",", " ").split()] if found else []
-    unknown = any(day[:3] not in _DAYS for span in spans for day in span)
-    if not found or unknown or max(int(found[2] or 0), int(found[4] or 0)) > 24:
-        raise BadInput(
-            f"'{window}' is not a window. Write days, hours or both: mon-fri 17:00-09:00."
-        )
-    days = []
-    for span in spans or [["mon", "sun"]]:
-        first, last = (_DAYS.index(span[at][:3]) for at in (0, -1))
-        days += [(first + step) % 7 for step in range((last - first) % 7 + 1)]
-    start, end = (int(found[at] or 0) * 60 + int(found[at + 1] or 0) for at in (2, 4))
+    try:
+        days, start, end = _read_window(window.strip().lower().replace("–", "-"))
+    except ValueError:
+        message = f"'{window}' is not a window. Write days, hours or both: mon-fri 17:00-09:00."
+        raise BadInput(message) from None
     length = (end - start) % _DAY or _DAY
-    starts = (day * _DAY + start - back for day in days for back in (0, _WEEK))
-    return [(at, at + length) for at in starts if at + length > 0]
+    spans = []
+    for day in days:
+        opens = day * _DAY + start
+        spans.append((opens, opens + length))
+        if opens + length > _WEEK:
+            spans.append((opens - _WEEK, opens + length - _WEEK))
+    return spans
+
+
+def _read_window(window: str) -> tuple[list[int], int, int]:
+    """Its days, and the minutes of the day at which it starts and ends."""
+    found = _WINDOW.fullmatch(window)
+    if found is None:
+        raise ValueError(window)
+    return _days(found[1]), _minute(found[2], found[3]), _minute(found[4], found[5])
+
+
+def _days(written: str) -> list[int]:
+    days = []
+    for span in written.replace(",", " ").split() or ["mon-sun"]:
+        named = [_DAYS.index(name[:3]) for name in span.split("-")]
+        count = (named[-1] - named[0]) % 7 + 1
+        days += [(named[0] + step) % 7 for step in range(count)]
+    return days
+
+
+def _minute(hours: str | None, minutes: str | None) -> int:
+    if int(hours or 0) > 24:
+        raise ValueError(hours)
+    return int(hours or 0) * 60 + int(minutes or 0)

@@ -5,32 +5,53 @@ import json
 import os
 import signal
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
-from workbench.guards.builtin import Action, Brief, Checks, Guard, blocks, holds_now, objection
+from workbench.guards.builtin import Action, Brief, Checks, Guard
+from workbench.guards.custom import blocks, holds_now
+from workbench.guards.effects import LONGEST_PATH, effects_of
+from workbench.guards.refusals import why_refused
 from workbench.hooks.checkout import Checkout, find_checkout
 
 SECONDS_PER_GUARD = 0.25
 
 
-def refusal(action: Action) -> tuple[str, str]:
-    """Why the action is refused, if it is; and what kept a guard from working, if anything."""
-    places = [action.cwd]
-    if action.kind != "run" and len(action.subject) < 4096:
-        places.append(os.path.dirname(os.path.normpath(os.path.join(action.cwd, action.subject))))
+class Refusal(NamedTuple):
+    reason: str = ""
+    """Why the action is refused, if it is."""
+    trouble: str = ""
+    """What kept a guard from working, if anything."""
+
+
+def refusal(action: Action) -> Refusal:
+    checkouts = _checkouts(action)
+    if not checkouts:
+        return Refusal()
+    effects = effects_of(action)
     trouble = ""
-    for checkout in filter(None, dict.fromkeys(map(find_checkout, places))):
+    for checkout in checkouts:
         brief = _brief(checkout)
-        if reason := objection(brief, action, _checks(brief)):
-            return reason, ""
+        reason = why_refused(brief, effects, _checks(brief))
+        if reason:
+            return Refusal(reason)
         trouble = trouble or brief.trouble
         for guard in filter(holds_now, brief.guards):
             try:
                 with time_limit(SECONDS_PER_GUARD):
-                    if blocks(guard, brief.root, action):
-                        return guard.reason, ""
+                    if blocks(guard, brief.root, effects):
+                        return Refusal(guard.reason)
             except TimeoutError:
                 trouble = f"the guard '{guard.reason}' took too long, and was skipped. Simplify it."
-    return "", trouble
+    return Refusal(trouble=trouble)
+
+
+def _checkouts(action: Action) -> list[Checkout]:
+    """The one that the agent works in, and the one that holds the file."""
+    folders = [action.cwd]
+    if action.kind != "run" and len(action.subject) < LONGEST_PATH:
+        folders.append(os.path.dirname(os.path.normpath(os.path.join(action.cwd, action.subject))))
+    found = dict.fromkeys(map(find_checkout, folders))
+    return [checkout for checkout in found if checkout]
 
 
 @contextlib.contextmanager
@@ -63,11 +84,12 @@ def _checks(brief: Brief) -> Checks:
 
 
 def _stamps(places: list[str]) -> list[str]:
-    inside = (
-        f"{at}/{name}" for place in places for at, _, names in os.walk(place) for name in names
-    )
+    paths = list(places)
+    for place in places:
+        for folder, _, names in os.walk(place):
+            paths += [f"{folder}/{name}" for name in names]
     stamps = []
-    for path in (*places, *inside):
+    for path in paths:
         with contextlib.suppress(OSError):
             info = os.stat(path)
             stamps.append(f"{path} {info.st_size} {info.st_ctime_ns}")
@@ -76,10 +98,19 @@ def _stamps(places: list[str]) -> list[str]:
 
 def _brief(checkout: Checkout) -> Brief:
     kept = os.path.join(checkout.own, "brief.json")
+    return _kept_brief(checkout, kept) or _new_brief(checkout, kept)
+
+
+def _kept_brief(checkout: Checkout, kept: str) -> Brief | None:
     with contextlib.suppress(OSError, ValueError, TypeError), open(kept, "rb") as file:
         places, stamps, fields = json.load(file)
-        if stamps == _stamps(places) and (brief := Brief(*fields)).root == checkout.root:
+        brief = Brief(*fields)
+        if brief.root == checkout.root and stamps == _stamps(places):
             return brief._replace(guards=[Guard(*guard) for guard in brief.guards])
+    return None
+
+
+def _new_brief(checkout: Checkout, kept: str) -> Brief:
     from pathlib import Path
 
     from workbench.files import write_atomically
@@ -87,8 +118,9 @@ def _brief(checkout: Checkout) -> Brief:
     from workbench.guards import context
 
     repo = Repository(Path(checkout.root))
+    places = context.sources(repo)
     # Stamped first: what changes while the brief is being made must not look accounted for.
-    stamps = _stamps(places := context.sources(repo))
+    stamps = _stamps(places)
     brief = context.make_brief(repo)
     with contextlib.suppress(OSError):
         write_atomically(Path(kept), json.dumps([places, stamps, brief]).encode())

@@ -15,9 +15,12 @@ class Checkout(NamedTuple):
 
 
 def find_checkout(path: str) -> Checkout | None:
-    while not os.path.exists(marker := os.path.join(path, ".git")):
-        if path == (path := os.path.dirname(path)):
+    while not os.path.exists(os.path.join(path, ".git")):
+        parent = os.path.dirname(path)
+        if parent == path:
             return None
+        path = parent
+    marker = os.path.join(path, ".git")
     if os.path.isdir(marker):
         return Checkout(path, marker)
     with open(marker) as file:
@@ -25,7 +28,8 @@ def find_checkout(path: str) -> Checkout | None:
 
 
 def note_fired(checkout: Checkout, name: str) -> None:
+    folder = os.path.join(checkout.own, "fired")
     with contextlib.suppress(OSError):
-        os.makedirs(folder := os.path.join(checkout.own, "fired"), exist_ok=True)
+        os.makedirs(folder, exist_ok=True)
         with open(os.path.join(folder, name), "w"):
             pass

@@ -6,18 +6,18 @@ from pathlib import Path
 
 from workbench.gate.receipt import has_receipt
 from workbench.git.repository import Repository
-from workbench.guards.builtin import LONGEST_PARSED
-from workbench.guards.commands import commands_in, without_documents
 from workbench.hooks.checkout import Checkout, note_fired
+from workbench.shell.calls import LONGEST_PARSED, calls_in
+from workbench.shell.documents import without_documents
 from workbench.store.ledger import PlanLedger
 from workbench.work.active_plan import plan_at_hand
 
 
 def after_command(line: str, cwd: str) -> str:
-    for command in commands_in(without_documents(line)[-LONGEST_PARSED:]):
-        sends_nothing = {"--dry-run", "-n", "--delete", "-d"} & set(command.words)
-        if command.words[:2] == ["git", "push"] and not sends_nothing:
-            sources = [spec.lstrip("+").partition(":")[0] for spec in command.operands[2:]]
+    for call in calls_in(without_documents(line)[-LONGEST_PARSED:], cwd):
+        sends_nothing = {"--dry-run", "-n", "--delete", "-d"} & set(call.words)
+        if call.words[:2] == ["git", "push"] and not sends_nothing:
+            sources = [spec.lstrip("+").partition(":")[0] for spec in call.operands[2:]]
             return _without_receipt(Repository(Path(cwd)), sources or ["HEAD"])
     return ""
 

@@ -5,8 +5,9 @@ import re
 from msgspec import Struct
 
 from workbench.markdown import CODE_SPAN, span_text
-from workbench.plan.masks import ends_in_question
-from workbench.plan.shell import parse_shell
+from workbench.plan.statuses import ends_in_question
+from workbench.shell.parse import parse
+from workbench.shell.syntax import Unparsed
 
 _PROGRAMS = frozenset(
     """
@@ -19,6 +20,7 @@ _PROGRAMS = frozenset(
     uv uvx vitest wc xcodebuild yarn zig
     """.split()
 )
+_RUN_ALONE = ("pytest", "make", "tox", "nox", "mypy", "tsc", "jest")
 _PREFIX = re.compile(r"(?:[!(]\s*|[A-Z_][A-Z0-9_]*=\S*\s+)*")
 _SCRIPT = re.compile(r"\.{1,2}/[\w./-]+|(?:[\w.-]+/)*bin/[\w.-]+")
 _FILE = re.compile(r"[\w./@*-]*(?:\.[A-Za-z]\w{0,4}(?:::\S+|:\d+)?|/)")
@@ -60,19 +62,22 @@ def could_be_command(text: str) -> bool:
     first, _, rest = _PREFIX.sub("", text, count=1).partition(" ")
     if _SCRIPT.fullmatch(first) or first.endswith(".sh") or first in _PROGRAMS:
         return True
-    return bool(_WORD.fullmatch(first) or (rest and "/" in first) or first.startswith(("$", '"$')))
+    if rest and "/" in first:
+        return True
+    return bool(_WORD.fullmatch(first)) or first.startswith(("$", '"$'))
 
 
 def is_command(text: str) -> bool:
     """For running prose, where most code is not a command."""
     first, _, rest = _PREFIX.sub("", text, count=1).partition(" ")
     if first in _PROGRAMS:
-        return bool(rest) or first in ("pytest", "make", "tox", "nox", "mypy", "tsc", "jest")
+        return bool(rest) or first in _RUN_ALONE
     if _SCRIPT.fullmatch(first):
         return bool(rest) or first.endswith(".sh") or not _FILE.fullmatch(first)
-    return bool(
-        (first.endswith(".sh") and rest) or (_WORD.fullmatch(first) and re.search(r" --?\w", text))
-    )
+    if first.endswith(".sh") and rest:
+        return True
+    has_option = re.search(r" --?\w", text)
+    return bool(has_option and _WORD.fullmatch(first))
 
 
 def is_bare_command(text: str) -> bool:
@@ -91,13 +96,19 @@ def expectation(prose: str) -> tuple[str, str]:
     prose = prose.strip()
     if _SILENT.search(prose):
         return "no output", ""
-    if (prints := _PRINTS.match(prose)) and (span := CODE_SPAN.match(prose, prints.end())):
+    prints = _PRINTS.match(prose)
+    span = CODE_SPAN.match(prose, prints.end()) if prints else None
+    if prints and span:
         text = span_text(span)
-        exact = prints[1] or text.isdigit()
-        return (rf"/^\s*{re.escape(text)}\s*$/" if exact else text), ""
-    if code := _EXITS.search(prose):
-        return ("" if code[1] == "0" else f"exit {code[1]}"), ""
-    return "", "" if " " not in prose and PLAIN_SUCCESS.match(prose) else prose
+        if prints[1] or text.isdigit():
+            return rf"/^\s*{re.escape(text)}\s*$/", ""
+        return text, ""
+    code = _EXITS.search(prose)
+    if code and code[1] != "0":
+        return f"exit {code[1]}", ""
+    if code or (" " not in prose and PLAIN_SUCCESS.match(prose)):
+        return "", ""
+    return "", prose
 
 
 def check_in(sentence: str) -> Check | None:
@@ -107,24 +118,41 @@ def check_in(sentence: str) -> Check | None:
         before = CODE_SPAN.sub("``", sentence[: span.start()])
         if not is_command(span_text(span)) or _NEGATION.search(before):
             continue
-        run = [span]
-        for following in spans[index + 1 :]:
-            joined = _JOINS.fullmatch(sentence, run[-1].end(), following.start())
-            if not (joined and is_command(span_text(following))):
-                break
-            run.append(following)
+        run = _joined_commands(sentence, spans[index:])
         after = sentence[run[-1].end() :].lstrip(" )")
-        opens = not before.strip(" *_") or re.search(r"\b(?:running|that|ensure) $", before, re.I)
-        if _INTRODUCES.search(before) or (
-            not _CONDITION.search(before)
-            and (opens or not before[-2:].strip(" .;"))
-            and (_REPORTS.match(after) or not after.strip(" ."))
-        ):
-            expect, note = expectation(after)
-            if not expect and ends_in_question(span_text(run[-1])) and _ABSENCE.match(after):
-                return None  # grep exits 0 on finding just what the sentence forbids.
-            return Check(" && ".join(map(span_text, run)), expect, note)
+        if not _prescribes(before, after):
+            continue
+        expect, note = expectation(after)
+        if not expect and _ABSENCE.match(after) and ends_in_question(span_text(run[-1])):
+            return None  # grep exits 0 on finding just what the sentence forbids.
+        return Check(" && ".join(map(span_text, run)), expect, note)
     return None
+
+
+def _joined_commands(sentence: str, spans: list[re.Match[str]]) -> list[re.Match[str]]:
+    """The first span, and the commands that "and", "then" or a comma joins to it."""
+    run = spans[:1]
+    for following in spans[1:]:
+        joined = _JOINS.fullmatch(sentence, run[-1].end(), following.start())
+        if not (joined and is_command(span_text(following))):
+            break
+        run.append(following)
+    return run
+
+
+def _prescribes(before: str, after: str) -> bool:
+    """Whether the words around a command ask for it to be run."""
+    if _INTRODUCES.search(before):
+        return True
+    if _CONDITION.search(before):
+        return False
+    opens_clause = (
+        not before.strip(" *_")
+        or not before[-2:].strip(" .;")
+        or re.search(r"\b(?:running|that|ensure) $", before, re.I)
+    )
+    ends_clause = _REPORTS.match(after) or not after.strip(" .")
+    return bool(opens_clause and ends_clause)
 
 
 def script_command(code: str) -> str:
@@ -137,14 +165,21 @@ def script_command(code: str) -> str:
         return code.strip()
     joined = simple[0] if simple else ""
     for line in simple[1:]:
-        guarded = f"{{ {line}; }}" if re.search(r";|\|\|", line) else line
-        joined += f"; {line}" if "$?" in line else f" && {guarded}"
+        if "$?" in line:
+            joined += f"; {line}"
+        elif ";" in line or "||" in line:
+            joined += f" && {{ {line}; }}"
+        else:
+            joined += f" && {line}"
     return joined
 
 
 def _stands_alone(line: str) -> bool:
-    sequences = parse_shell(line)
-    if len(sequences) != 1 or not sequences[0].pipelines:
+    """Whether the line is whole and flat, so that `&&` may be put after it."""
+    script = parse(line)
+    if isinstance(script, Unparsed) or not script.pipelines:
         return False
-    last = sequences[0].pipelines[-1]
-    return last.end == len(line) and last.stages[0].program not in ("fi", "done", "}", "esac")
+    for pipeline in script.pipelines:
+        if any(stage.bodies for stage in pipeline.stages):
+            return False
+    return script.pipelines[-1].end == len(line)

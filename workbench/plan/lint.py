@@ -6,11 +6,13 @@ from collections.abc import Iterator
 
 from workbench.markdown import CODE_SPAN
 from workbench.plan.commands import PLAIN_SUCCESS, check_in
-from workbench.plan.expect import parse_expect
-from workbench.plan.masks import always_succeeds, answers_only_in_words, find_masks
+from workbench.plan.expect import Expect, parse_expect
+from workbench.plan.masks import Unwatchable, find_masks
 from workbench.plan.model import Criterion, Plan, Problem
 from workbench.plan.read import LOOKED_FOR
-from workbench.plan.shell import parse_shell
+from workbench.plan.statuses import always_succeeds, answers_only_in_words, outermost_pipelines
+from workbench.shell.parse import parse
+from workbench.shell.syntax import Script
 
 _QUOTED = re.compile(r"'[^']*'|\"[^\"]*\"")
 _PLACEHOLDER = re.compile(
@@ -25,6 +27,7 @@ _VAGUE = re.compile(
     re.I,
 )
 _PLAIN_WORDS = re.compile(r"(?!(?:if|for|while|until|case|do|then|fi|done)\b)[\w ./:=,@+-]+")
+_MAY_ONLY_SUCCEED = re.compile(r"true|:|echo|printf|exit|[({]")
 _ONLY_PRINTS = re.compile(
     r"(?:cat|ls|wc|head|git (?:status|diff|log|show))\b(?!.*--(?:quiet|exit))"
 )
@@ -51,7 +54,6 @@ def lint(plan: Plan) -> list[Problem]:
         problems += _lint_wording(criterion)
         if criterion.command:
             problems += _lint_check(criterion, criterion.command)
-    problems += _syntax_errors(readable)
     if not plan.criteria and not problems:
         problems.append(Problem(1, "no-criteria", no_criteria_message()))
     elif plan.criteria and all(criterion.kind == "guard" for criterion in plan.criteria):
@@ -74,59 +76,95 @@ def no_criteria_message() -> str:
 def _lint_wording(criterion: Criterion) -> Iterator[Problem]:
     prose = CODE_SPAN.sub("``", criterion.text)
     for text in (prose, _QUOTED.sub("''", criterion.command or "")):
-        if found := _PLACEHOLDER.search(text):
+        found = _PLACEHOLDER.search(text)
+        if found:
             message = f"{found[0].strip()} is a placeholder. Write the real thing."
             yield Problem(criterion.line, "placeholder", message)
             return
     if not criterion.text:
         yield Problem(criterion.line, "unobservable", "The criterion is empty. Say what must hold.")
-    elif (vague := _VAGUE.search(prose)) and not re.search(r"\d", prose):
+    vague = _VAGUE.search(prose)
+    if vague and not re.search(r"\d", prose):
         message = f"Nobody can observe '{vague[0]}'. Name an input and the result that it gives."
         yield Problem(criterion.line, "unobservable", message, "warning")
 
 
 def _lint_check(criterion: Criterion, command: str) -> Iterator[Problem]:
-    line, expect = criterion.line, parse_expect(criterion.expect)
-    sequences = parse_shell(command)
-    pipelines = sequences[-1].pipelines if sequences else []
-    if pipelines and all(map(always_succeeds, pipelines)) and not re.search(r"\$|`", command):
-        yield Problem(line, "cannot-fail", "This check cannot fail. Run something that can.")
-    elif expect.pattern and expect.find_in("") is not None and expect.find_in("\1") is not None:
-        yield Problem(line, "cannot-fail", "This Expect matches any output. Narrow it.")
-    elif answers_only_in_words(command):
-        if not expect.reads_output:
-            message = "This check exits 0 either way. Put the good answer in Expect."
-            yield Problem(line, "cannot-fail", message)
-    elif masks := [mask for mask in find_masks(command) if not mask.excuses(1, expect)]:
-        message = (
-            f"`{masks[0].by}` hides the exit code from any other shell, and from CI. Remove it."
-        )
-        yield Problem(line, "masked-exit", message, "warning")
-    elif not criterion.expect and pipelines:
-        last = pipelines[-1]
-        text = command[last.stages[-1].start : last.end]
-        if _ONLY_PRINTS.match(text) and not last.negated:
-            rule = "masked-exit" if len(last.stages) > 1 else "weak-check"
-            message = f"`{text}` succeeds whatever it prints. Add an Expect."
-            yield Problem(line, rule, message, "warning")
-    sentence = check_in(criterion.text) if criterion.form == "foreign" else None
-    note = criterion.note or (sentence.note if sentence else "")
-    if not criterion.expect and not PLAIN_SUCCESS.match(note):
+    line = criterion.line
+    syntax_error = _syntax_error(command)
+    # What bash itself refuses is reported once, as a syntax error.
+    weakness = None if syntax_error else _weakness(criterion, command)
+    if weakness:
+        yield weakness
+    if not criterion.expect and not PLAIN_SUCCESS.match(_note(criterion)):
         message = "Only the exit code is checked; the prose is a note. Add an Expect."
         yield Problem(line, "prose-expect", message, "warning")
     for pattern, hint in _BLIND_SPOTS:
         if re.search(pattern, command):
             yield Problem(line, "blind-spot", hint, "warning")
+    if syntax_error:
+        yield Problem(line, "syntax", f"bash cannot read this check: {syntax_error}.")
 
 
-def _syntax_errors(criteria: list[Criterion]) -> Iterator[Problem]:
-    for criterion in criteria:
-        # Plain words cannot be a syntax error, and asking bash costs a process.
-        if not criterion.command or _PLAIN_WORDS.fullmatch(criterion.command):
-            continue
-        parsed = subprocess.run(
-            ["bash", "-n"], input=criterion.command, capture_output=True, text=True
-        )
-        if parsed.returncode:
-            cause = re.sub(r"^bash: line \d+: ", "", parsed.stderr.partition("\n")[0])
-            yield Problem(criterion.line, "syntax", f"bash cannot read this check: {cause}.")
+def _note(criterion: Criterion) -> str:
+    if criterion.note or criterion.form != "foreign":
+        return criterion.note
+    sentence = check_in(criterion.text)
+    return sentence.note if sentence else ""
+
+
+def _weakness(criterion: Criterion, command: str) -> Problem | None:
+    """The gravest way in which the check could succeed without the work."""
+    line = criterion.line
+    expect = parse_expect(criterion.expect)
+    masks = find_masks(command)
+    if isinstance(masks, Unwatchable):
+        message = f"This check could hide a failure, so it never passes: {masks.reason}."
+        return Problem(line, "unwatchable", f"{message} {masks.remedy}.")
+    if _only_succeeds(command):
+        return Problem(line, "cannot-fail", "This check cannot fail. Run something that can.")
+    if _matches_anything(expect):
+        return Problem(line, "cannot-fail", "This Expect matches any output. Narrow it.")
+    if answers_only_in_words(command):
+        message = "This check exits 0 either way. Put the good answer in Expect."
+        return None if expect.reads_output else Problem(line, "cannot-fail", message)
+    for mask in masks:
+        if not mask.excuses(1, expect):
+            message = f"`{mask.by}` hides the exit code from any other shell, and from CI."
+            return Problem(line, "masked-exit", f"{message} Remove it.", "warning")
+    return None if criterion.expect else _ends_in_printing(line, command)
+
+
+def _only_succeeds(command: str) -> bool:
+    if "$" in command or "`" in command or not _MAY_ONLY_SUCCEED.search(command):
+        return False
+    pipelines = outermost_pipelines(command)
+    return bool(pipelines and all(map(always_succeeds, pipelines)))
+
+
+def _matches_anything(expect: Expect) -> bool:
+    if not expect.pattern:
+        return False
+    return expect.find_in("") is not None and expect.find_in("\1") is not None
+
+
+def _ends_in_printing(line: int, command: str) -> Problem | None:
+    script = parse(command) if _ONLY_PRINTS.search(command) else None
+    if not isinstance(script, Script) or not script.pipelines:
+        return None
+    last = script.pipelines[-1]
+    text = command[last.stages[-1].start : last.end]
+    if last.negated or not _ONLY_PRINTS.match(text):
+        return None
+    rule = "masked-exit" if len(last.stages) > 1 else "weak-check"
+    return Problem(line, rule, f"`{text}` succeeds whatever it prints. Add an Expect.", "warning")
+
+
+def _syntax_error(command: str) -> str | None:
+    # Plain words cannot be a syntax error, and asking bash costs a process.
+    if _PLAIN_WORDS.fullmatch(command):
+        return None
+    parsed = subprocess.run(["bash", "-n"], input=command, capture_output=True, text=True)
+    if parsed.returncode == 0:
+        return None
+    return re.sub(r"^bash: line \d+: ", "", parsed.stderr.partition("\n")[0]) or "it is malformed"
