@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.driver import in_event_loop, opened
 from tests.support.project import table
 from workbench.contract.outcome import read_outcome, readable
 from workbench.plan.expect import Expect, parse_expect
@@ -56,6 +57,104 @@ def test_hidden_failures_fail_and_ordinary_pipes_keep_their_meaning(project):
     project.write("plan.md", table(*rows))
     found = project.run("verify", "--yes", "--json", code=1).by_id("outcome")
     assert dict(zip(checks, found.values(), strict=True)) == checks
+
+
+CAPTURED = ("AC-1", "It greets", 'out=$(python app.py); echo "$out"', "hello")
+# X stands for a script.
+MASKED = [
+    'out=$(X); echo "$out"',
+    "t() { X; }; t | tail -1",
+    "function t { X; }; t | tail -1",
+    "t() { X || true; }; t",
+    "t() { X; return 0; }; t",
+    "t() { X || exit 1; }; t | tail -1",
+    "t() { set -e; X; ls; }; t | tail -1",
+    "last() { tail -1; }; X | last",
+    "case a in a) X | tail -1;; esac",
+    "eval $'X <<EOF | tail -1\\nit\\'s\\nEOF'",
+    "eval $'out=$(X <<EOF | tail -1\\ntext\\nEOF\\n); echo $out'",
+    "eval $'bash <<EOF\\nX | tail -1\\nEOF'",
+    "eval $'ls | sort | cat\\nX >/dev/null # note\\necho done'",
+    "eval $'X \\\\\\n | tail -1'",
+    "(X; echo done)",
+    "(X) | tail -1",
+    "bash -c 'X | tail -1'",
+    'sh -c "cd $PWD && X | tail -1"',
+    "timeout 20 bash -ec 'X || true'",
+    "eval X '|' tail -1",
+    'echo "$(X)"',
+    "export x=$(X)",
+    "t() { local x=$(X); }; t",
+    "x=$(X | tail -1)",
+    "cat <(X)",
+    "echo 'é😀' && X | tail -1",
+    "time X | tail -1",
+    "time { X; } | tail -1",
+    "! false && X || true",
+    "X || { echo failed; }",
+    "if X | tail -1; then ls; else exit 1; fi",
+    "X & wait",
+    "X | cat; echo ${PIPESTATUS[0]}",
+]
+
+
+def outcomes(project, checks):
+    rows = [(f"AC-{n}", "It holds", check) for n, check in enumerate(checks)]
+    project.write("plan.md", table(*rows))
+    found = project.run("verify", "--yes", "--json", code=None).by_id("outcome")
+    return dict(zip(checks, found.values(), strict=True))
+
+
+@pytest.mark.parametrize(("status", "wanted"), [(3, "fail"), (0, "pass")])
+def test_a_masked_script_decides_its_check(project, status, wanted):
+    project.write("chk.py", f"print('ran'); raise SystemExit({status})\n")
+    checks = [check.replace("X", "python chk.py") for check in MASKED]
+    assert outcomes(project, checks) == dict.fromkeys(checks, wanted)
+
+
+def test_a_status_that_was_meant_to_be_let_through_is(project):
+    checks = [
+        "sleep 9 & ls app.py; kill $!",
+        'test "$(grep -c absent app.py || true)" = 0',
+        'test "$(false; echo $?)" = 1',
+        "n=$(grep -c absent app.py || true); test $n = 0",
+        "tidy() { rm absent || true; }; tidy; ls",
+        'echo "$(<app.py)" | tail -1 | grep Nothing',
+        "! false | grep x",
+        "ls | cat; exit ${PIPESTATUS[0]}",
+        "coproc true",
+    ]
+    assert outcomes(project, checks) == dict.fromkeys(checks, "pass")
+
+
+def test_what_cannot_be_watched_never_passes(project):
+    checks = [
+        "coproc true; ls absent | tail -1",
+        "bash -c 'coproc true; ls absent | tail -1'",
+        "ls absent &",
+        "c='ls absent | tail -1'; eval \"$c\"",
+        "find app.py -exec sh -c 'ls absent | tail -1' {} +",
+    ]
+    assert outcomes(project, checks) == dict.fromkeys(checks, "broken")
+    assert "Move it to a script" in project.run("verify", "--yes", code=None).text
+    assert project.run("lint", code=1).text.count("never passes") == len(checks)
+
+
+def test_a_syntax_error_is_reported_in_the_words_of_bash(project):
+    project.write("plan.md", table(("AC-1", "It holds", "if true; then")))
+    assert "syntax error" in project.run("verify", "--yes", code=None).text
+
+
+@in_event_loop
+async def test_a_check_that_echoes_what_it_captured_goes_through_every_step(project):
+    project.relax_gate()
+    project.write("plan.md", table(CAPTURED))
+    assert "hides the exit code" in project.run("lint").text
+    project.freeze(CAPTURED)
+    project.implement("print('hello')\n")
+    project.run("review", "plan.md", "--reviewer", "rules")
+    async with opened(project) as screen:
+        await screen.see("It greets")
 
 
 @pytest.mark.parametrize(

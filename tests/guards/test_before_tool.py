@@ -87,6 +87,112 @@ def test_commands(frozen):
         assert denial(frozen, "Bash", command=command) == "", command
 
 
+def wrongly_decided(project, denied, allowed):
+    wrong = [each for each in denied if "protected" not in denial(project, "Bash", command=each)]
+    return wrong + [each for each in allowed if denial(project, "Bash", command=each)]
+
+
+@pytest.fixture
+def guarded(project):
+    """`keep.txt` is protected in the root, and free in `sub`."""
+    project.write("keep.txt", "Kept.\n")
+    project.write("sub/other.txt", "Free.\n")
+    project.commit()
+    project.freeze(front="protect: [/keep.txt]")
+    return project
+
+
+def test_only_a_real_redirection_writes(guarded):
+    denied = [
+        "echo x >| keep.txt",
+        "make &> keep.txt",
+        "make >& keep.txt",
+        "make 3>>keep.txt",
+        "exec 3<>keep.txt",
+        "[ a > keep.txt ]",
+        "echo é | sort | cat\necho x > 'keep'.txt",
+        "true && echo > keep.txt more words",
+        "cat <<EOF > keep.txt; ls\nx\nEOF",
+        "cat <<EOF\n$(echo x > keep.txt)\nEOF",
+        "diff a <(echo x > keep.txt)",
+        "make > >(tee keep.txt)",
+        "{ make; } > keep.txt",
+        "echo '<<EOF'\necho x > keep.txt\nEOF",
+        "eval $'ls\\necho x > keep.txt'",
+    ]
+    allowed = [
+        "grep -n '>' keep.txt",
+        'grep -n ">>" keep.txt',
+        "grep \\> keep.txt",
+        "grep ';' rm keep.txt",
+        "echo '|' tee keep.txt",
+        "[[ a > keep.txt ]]",
+        "(( a > keep.txt ))",
+        "grep a 2>&1 keep.txt",
+        "grep a >/dev/null keep.txt",
+        "cat <<< keep.txt",
+        "diff <(sort keep.txt) keep.txt",
+        "ls # > keep.txt",
+        "git commit -m \"$(cat <<'EOF'\nIt's > keep.txt, not GATE.md\nEOF\n)\"",
+    ]
+    assert wrongly_decided(guarded, denied, allowed) == []
+
+
+def test_a_write_is_judged_in_every_folder_that_it_may_happen_in(guarded):
+    denied = [
+        "cd /nonexistent;",
+        "cd /nonexistent ||",
+        "false && cd sub;",
+        "test -d x || cd sub;",
+        "if test -d x; then cd sub; fi;",
+        "(cd sub);",
+        "cd sub | cat;",
+        "cd sub &",
+        "x=$(cd sub);",
+        "bash -c 'cd sub';",
+        "f() { cd sub; };",
+        "cd sub; cd -;",
+        "cd sub && cd .. &&",
+        "pushd sub; popd;",
+        'cd "$VAR";',
+        'cd "$PWD" &&',
+        "rm -r sub; cd sub;",
+        "mkdir sub && cd sub;",
+        f"cd; cd {guarded.root};",
+    ]
+    allowed = [
+        "cd sub;",
+        "cd /nonexistent &&",
+        "mkdir d && cd d &&",
+        "mkdir -p d/e; cd d/e;",
+        "cd built || exit;",
+        "cd built || { echo no; exit 1; };",
+        "set -e; cd built;",
+        "{ cd sub; };",
+        "f() { cd sub; }; f;",
+        "cd;",
+        "pushd sub;",
+        "cd sub; cd ..; cd -;",
+        'cd "$(mktemp -d)" &&',
+    ]
+    denied = [f"{start} echo x > keep.txt" for start in denied]
+    allowed = [f"{start} echo x > keep.txt" for start in allowed]
+    denied.append(f'cd "$VAR" && echo x > {guarded.root}/keep.txt')
+    allowed.append("if cd built; then echo x > keep.txt; fi")
+    assert wrongly_decided(guarded, denied, allowed) == []
+
+
+@pytest.mark.parametrize(
+    "start", ["coproc a", "echo 'open", "fi", "echo `a \\`b\\``", "a\0 (\ud800"]
+)
+def test_what_cannot_be_parsed_hides_nothing_and_stops_no_work(frozen, start):
+    frozen.write(".workbench/config.yaml", GUARDS)
+    assert "The gate" in denial(frozen, "Bash", command=f"{start}\ncat .workbench/GATE.md")
+    assert "history" in denial(frozen, "Bash", command=f"{start}\nbash -c 'git push -f'")
+    assert "protected" in denial(frozen, "Bash", command=f"{start}\necho x >tests/t.py")
+    assert not denial(frozen, "Bash", command=f"{start}\ngrep '>' tests/t.py; workbench verify")
+
+
 def test_file_tools(frozen):
     def edit(old, new):
         return "Edit", "plan.md", {"old_string": old, "new_string": new}
@@ -197,4 +303,7 @@ def test_an_ordinary_call_imports_no_library(frozen):
         text=True,
     )
     assert "guards.builtin" in done.stderr
-    assert not any(name in done.stderr for name in ("click", "msgspec", "subprocess"))
+    assert not any(
+        name in done.stderr
+        for name in ("click", "msgspec", "subprocess", "ast_grep", "workbench.shell")
+    )

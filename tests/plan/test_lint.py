@@ -18,6 +18,9 @@ def rules(text):
         (("AC-2", "It runs", "echo done"), "cannot-fail"),
         (("AC-2", "It runs", "pytest", "/.*/"), "cannot-fail"),
         (("AC-2", "It runs", "pytest | tail -1"), "masked-exit"),
+        (("AC-2", "It runs", "t() { pytest; }; t | tail -1"), "masked-exit"),
+        (("AC-2", "It runs", "eval $'make\\npytest | tail -1'"), "masked-exit"),
+        (("AC-2", "It runs", "coproc pytest | tail -1"), "unwatchable"),
         (("AC-2", "It works well", "pytest"), "unobservable"),
         (("AC-2", "It runs", "go test ./pkg"), "blind-spot"),
     ],
@@ -29,6 +32,10 @@ def test_each_fault_is_named_at_its_line(row, rule):
 def test_a_split_cell_and_a_plan_of_guards():
     assert rules(table(("AC-1", "It runs", "a | b")).replace("\\|", "|")) == [(7, "split-cell")]
     assert rules(table((*GREETS, "guard"))) == [(7, "only-guards")]
+
+
+def test_a_syntax_error_is_named_once():
+    assert rules(table(("AC-1", "It runs", "if true; then"))) == [(7, "syntax")]
 
 
 def test_a_sound_plan_is_quiet():

@@ -128,10 +128,11 @@ def _weakness(criterion: Criterion, command: str) -> Problem | None:
     if answers_only_in_words(command):
         message = "This check exits 0 either way. Put the good answer in Expect."
         return None if expect.reads_output else Problem(line, "cannot-fail", message)
-    for mask in masks:
-        if not mask.excuses(1, expect):
-            message = f"`{mask.by}` hides the exit code from any other shell, and from CI."
-            return Problem(line, "masked-exit", f"{message} Remove it.", "warning")
+    hiding = [mask for mask in masks if not mask.excuses(1, expect)]
+    if hiding:
+        first = min(hiding, key=lambda mask: mask.spans[-1].end)
+        message = f"`{first.by}` hides the exit code from any other shell, and from CI. Remove it."
+        return Problem(line, "masked-exit", message, "warning")
     return None if criterion.expect else _ends_in_printing(line, command)
 
 

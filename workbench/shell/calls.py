@@ -116,7 +116,7 @@ class _Walk:
             words = words[1:]
         inner = inner_script(pipeline, index)
         if inner and self.scripts <= DEEPEST_SCRIPT:
-            ends = self.script(inner.text, places)
+            ends = self.script(inner.text, places if inner.is_local else [Place(None)])
             return ends if words[0] == "eval" else Ends(places, places)
         if command.program in self.functions:
             return self._call_function(self.functions[command.program], places)

@@ -14,6 +14,7 @@ from workbench.shell.syntax import Unreadable
 # The grammar's time grows with the square of a pipeline's length.
 _MOST_PIPES = 1000
 _MOST_PARSES = 60
+_CHARACTERS_PER_PARSE = 2000
 
 # Each holds in and out of quotes alike, since the sketch is made before quotes are known.
 _WORDLIKE = re.compile(
@@ -22,16 +23,18 @@ _WORDLIKE = re.compile(
     r"""|(?<![^\s;&|(`])\[(?=\s)|(?<=\s)\](?![^\s;&|)`])"""  # `[`, an ordinary command
     r"""|(?<=["'}])#|(?<=`)[ \t]+(?=`)"""  # what only looks like a comment or an empty command
     r"""|-(?= +\d+[<>])"""  # `cat - 2>&1`
+    r"""|(?<=\w)=(?![(=])"""  # an assignment, which is a word like any other
     r"""|[^\t\n -~]"""
 )
 _SIMPLER = {"<<<": "<  ", "<<-": "<  ", "<<": "< ", "<>": "> ", ">&-": ">&1", "<&-": "<&0"}
-_SIMPLER |= {" == ": " != "}
+_SIMPLER |= {" == ": " != ", " 0<": " 9<", " 0>": " 9>"}
 _NAMED_DESCRIPTOR = r"(?<=\s)\{\w+\}(?=[<>])"
 _PREFIX = r"(?:time(?:[ \t]+-p)?|!(?=[ \t]+(?:[{!]|if|for|while|until|case|time)\s))[ \t]+"
 _BETWEEN_CLOSERS = (
     r"(\)|\}|\]\]|\bfi|\bdone|\besac|\bfor \w+) (?= *(?:\}|(?:fi|done|then|do|else|elif)\b))"
 )
-_ONE_LINE = ("command", "file_redirect", "declaration_command", "unset_command")
+_ONE_LINE = {"command", "declaration_command", "unset_command"}
+_ONE_LINE |= {"redirected_statement", "file_redirect"}
 _OWN_TEXT = ("raw_string", "ansi_c_string", "comment", "$(", "$((", "`")
 
 
@@ -48,10 +51,10 @@ class Budget:
     def __init__(self) -> None:
         self.parses = _MOST_PARSES
 
-    def spend(self) -> None:
-        self.parses -= 1
-        if self.parses < 0:
+    def spend(self, sketch: str) -> None:
+        if self.parses <= 0:
             raise Unreadable("it is too intricate")
+        self.parses -= 1 + (len(sketch) - sketch.count("  ") * 2) // _CHARACTERS_PER_PARSE
 
 
 class Tree:
@@ -65,7 +68,7 @@ class Tree:
         self._not_documents: set[int] = set()
         self._draw()
         while True:
-            budget.spend()
+            budget.spend(self.sketch)
             self._nodes = _parse(self.sketch)
             if not self._repair():
                 break
@@ -94,15 +97,15 @@ class Tree:
         """Whether the sketch has changed, and must be parsed again."""
         before = self.sketch
         for node in self._nodes:
-            if node.kind in _ONE_LINE or node.kind == "redirected_statement":
+            if node.kind in _ONE_LINE:
                 self._end_at_newline(node)
             elif node.kind in ("command_name", "negated_command"):
                 self._drop_prefix(node)
-        if self.sketch == before:
-            self._drop_false_document()
         if self.sketch == before and any(map(self._is_misread, self._nodes)):
             # The grammar wants a `;` in `{ (a) }`, and bash does not.
             self.sketch = re.sub(_BETWEEN_CLOSERS, r"\1;", self.sketch)
+        if self.sketch == before:
+            self._drop_false_document()
         return self.sketch != before
 
     def _end_at_newline(self, node: Node) -> None:
@@ -111,7 +114,7 @@ class Tree:
         for index, part in enumerate(parts[1:]):
             end = parts[index].end
             gap = self.sketch[end : part.start].replace("\\\n", "")
-            if part.start < part.end and ("\n" in gap or self.sketch[part.start] == "\n"):
+            if "\n" in gap or self.sketch.startswith("\n", part.start):
                 length = max(part.start - end, 1)
                 self._overwrite(end, ";".ljust(length))
                 return
@@ -150,8 +153,8 @@ class Tree:
         if node.children or node.kind in _OWN_TEXT:
             return False
         if node.start == node.end:
-            # The grammar made this up. Only a command's name may be absent, as in `a=1 >file`.
-            return node.kind not in ("word", "program")
+            # The grammar made this up, to stand for something that is missing.
+            return node.kind != "program"
         written = self.sketch[node.start : node.end]
         return "$(" in written or "`" in written
 

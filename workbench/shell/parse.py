@@ -10,7 +10,7 @@ from workbench.shell.words import read_word
 
 _PLAIN_TOKEN = re.compile(r""" *(&&|(?:[\w./:=,@+*?~%^-]++|'[^']*+'|"[^"$`\\]*+")++)(?= |\Z)""")
 _ROUGH_TOKEN = (
-    r"""(?P<comment>(?<!\S)#.*)"""
+    r"""(?P<idle>(?<!\S)#.*|\(\([^()`\n]*+\)\)|\[\[ [^][()`\n]*+\]\])"""
     r"""|(?P<redirect>\d?(?:<<<?|[<>]&|>[>|]?|<)(?!\()|&>>?)"""
     r"""|(?P<operator>&&|\|\||[;&|()`\n])"""
     r"""|(?:\\.|'[^'\n]*+'|"(?:[^"$`\n]|\$(?!\())*+"|[^\s;&|()`<>'"\\])++"""
@@ -42,7 +42,7 @@ def guess(text: str) -> Script:
         if match["operator"]:
             known = match[0] in ("&&", "||", "|")
             tokens.append(Operator(match[0] if known else ";", match.start()))
-        elif match["comment"] or match["redirect"] or (opens and match[0] in RESERVED):
+        elif match["idle"] or match["redirect"] or (opens and match[0] in RESERVED):
             pass
         elif redirect:
             target = read_word(text, *match.span())

@@ -258,7 +258,7 @@ def _flatten(nodes: list[Node]) -> list[Node]:
         node = pending.pop()
         if node.kind in _FLATTENED:
             pending += node.children[::-1]
-        elif node.start < node.end:
+        else:
             flat.append(node)
     return flat
 

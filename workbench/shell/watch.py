@@ -5,6 +5,9 @@ from typing import NamedTuple
 
 from workbench.shell.programs import InnerScript
 
+# Inside `$( )`, bash 5.2 drops the first `;` after a here-document. This gives it one to drop.
+_KEEP_STATUS = "__status=$? && :; :"
+
 
 class Span(NamedTuple):
     start: int
@@ -53,8 +56,8 @@ def _wrapper(index: int, forked: bool, notes: str) -> tuple[str, str]:
     if forked:
         # A trap also sees a span that ends by `exit` or by `set -e`.
         trap = shlex.quote(f"command echo {index} $? >>{notes}")
-        return f" ( __status=$?; trap {trap} EXIT; (exit $__status) && :; ( ", " ) ) "
-    note = f"(__status=$?; command echo {index} $__status >>{notes}; exit $__status)"
+        return f" ( {_KEEP_STATUS}; trap {trap} EXIT; (exit $__status) && :; ( ", " ) ) "
+    note = f"({_KEEP_STATUS}; command echo {index} $__status >>{notes}; exit $__status)"
     return " { ", f"; {note} && :; }} "
 
 
