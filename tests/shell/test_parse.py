@@ -31,6 +31,8 @@ def outline(text):
         ("a\n\\\nb", "a ; b ;"),
         ("a\\\nb \\ c;", "ab, c ;"),
         ("a $(b)c$d/e", "a,$(b)c$d/e ;"),
+        ("a b\\\n 2>f\nc # d \\\n e", "a,b ; c ; e ;"),
+        ("u=a@b%c d; ((i=0))", "d ; ((i=0)) ;"),
         ("a - 2>&1 0<f <<<x 3<>y {n}>z >&- b", "a,-,b ;"),
         ("x=$(a) 2>f && b", "simple && b ;"),
         ("time -p { a; } | b", "group|b ;"),

@@ -16,7 +16,6 @@ _BROKEN_PIPE = 141
 # Text with none of these is one command, or a chain of `&&`, however it would be parsed.
 _MAY_MASK = re.compile(r"[|;\n`]|\$[(']|<\(|(?<![&<>])&(?![&>])")
 _DECLARATIONS = {"local", "export", "declare", "typeset", "readonly"}
-_TO_A_SCRIPT = "Move it to a script, and run that"
 
 
 class Mask(Struct):
@@ -47,13 +46,16 @@ class Unwatchable(Struct):
     """The command may lose a status where no run could see it."""
 
     reason: str
-    remedy: str = _TO_A_SCRIPT
+    remedy: str = "Move it to a script, and run that"
 
 
 def find_masks(command: str) -> list[Mask] | Unwatchable:
     """Outer masks come before those inside them."""
     finder = _Finder(command)
-    finder.script(_Scope(command))
+    try:
+        finder.script(_Scope(command))
+    except RecursionError:
+        return Unwatchable("it is nested too deeply")
     return finder.unwatchable or finder.masks
 
 
@@ -223,7 +225,7 @@ class _Finder:
             del self.masks[known:]
             if hiding:
                 reason = f"`{hiding[0].by}` is in a shell that another program starts"
-                self.unwatchable = Unwatchable(reason, "Remove it")
+                self.unwatchable = Unwatchable(reason)
 
     def _add(
         self, hidden: list[Command], spans: list[Span], by: str, scope: _Scope, echo: str = ""

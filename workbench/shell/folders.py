@@ -23,7 +23,7 @@ class Place(NamedTuple):
         for name, value in (("HOME", os.path.expanduser("~")), ("PWD", self.folder)):
             if value:
                 path = path.replace(f"${{{name}}}", value).replace(f"${name}", value)
-        if "\0" in path or any(character in path for character in "$`*?"):
+        if not path.isprintable() or any(character in path for character in "$`*?"):
             return None
         path = os.path.join(self.folder or "", os.path.expanduser(path))
         if not os.path.isabs(path) or len(path) > _LONGEST_PATH:

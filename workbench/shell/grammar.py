@@ -23,9 +23,12 @@ _WORDLIKE = re.compile(
     r"""|(?<![^\s;&|(`])\[(?=\s)|(?<=\s)\](?![^\s;&|)`])"""  # `[`, an ordinary command
     r"""|(?<=["'}])#|(?<=`)[ \t]+(?=`)"""  # what only looks like a comment or an empty command
     r"""|-(?= +\d+[<>])"""  # `cat - 2>&1`
-    r"""|(?<=\w)=(?![(=])"""  # an assignment, which is a word like any other
     r"""|[^\t\n -~]"""
 )
+# To the grammar, `a/1` is a word like any other, and arithmetic as well.
+_ASSIGNS = re.compile(r"(?<=\w)=(?![(=])")
+# In a comment, a backslash does not continue the line.
+_CONTINUED = r"(?m)^([^#\n]*?)(?:(?<=[ \t])\\\n|\\\n(?=[ \t]))"
 _SIMPLER = {"<<<": "<  ", "<<-": "<  ", "<<": "< ", "<>": "> ", ">&-": ">&1", "<&-": "<&0"}
 _SIMPLER |= {" == ": " != ", " 0<": " 9<", " 0>": " 9>"}
 _NAMED_DESCRIPTOR = r"(?<=\s)\{\w+\}(?=[<>])"
@@ -85,6 +88,9 @@ class Tree:
         for document in found:
             self._overwrite(document.start, " " * (document.closed - document.start))
         self.sketch = _WORDLIKE.sub(lambda match: "_" * len(match[0]), self.sketch)
+        self.sketch = _ASSIGNS.sub("/", self.sketch)
+        if "\\\n" in self.sketch:
+            self.sketch = re.sub(_CONTINUED, r"\1  ", self.sketch)
         for operator, simpler in _SIMPLER.items():
             self.sketch = self.sketch.replace(operator, simpler)
         if "}>" in self.sketch or "}<" in self.sketch:

@@ -8,7 +8,10 @@ from workbench.shell.syntax import Redirect, Script, Unparsed, Unreadable
 from workbench.shell.tokens import RESERVED, Operator, Redirection, Token, group_tokens
 from workbench.shell.words import read_word
 
-_PLAIN_TOKEN = re.compile(r""" *(&&|(?:[\w./:=,@+*?~%^-]++|'[^']*+'|"[^"$`\\]*+")++)(?= |\Z)""")
+_PLAIN_OPERATORS = ("&&", "||", "|")
+_PLAIN_TOKEN = re.compile(
+    r""" *(&&|\|\|?|(?:[\w./:=,@+*?~%^-]++|'[^']*+'|"[^"$`\\]*+")++)(?= |\Z)"""
+)
 _ROUGH_TOKEN = (
     r"""(?P<idle>(?<!\S)#.*|\(\([^()`\n]*+\)\)|\[\[ [^][()`\n]*+\]\])"""
     r"""|(?P<redirect>\d?(?:<<<?|[<>]&|>[>|]?|<)(?!\()|&>>?)"""
@@ -40,7 +43,7 @@ def guess(text: str) -> Script:
     for match in re.finditer(_ROUGH_TOKEN, text):
         opens = not tokens or isinstance(tokens[-1], Operator)
         if match["operator"]:
-            known = match[0] in ("&&", "||", "|")
+            known = match[0] in _PLAIN_OPERATORS
             tokens.append(Operator(match[0] if known else ";", match.start()))
         elif match["idle"] or match["redirect"] or (opens and match[0] in RESERVED):
             pass
@@ -54,15 +57,18 @@ def guess(text: str) -> Script:
 
 
 def _plain_tokens(text: str) -> list[Token] | None:
-    """Most commands are only words and `&&`, and are spared loading the grammar."""
+    """Most commands are only words, chains and pipes, and are spared loading the grammar."""
     tokens: list[Token] = []
     position = 0
     opens = True
     while position < len(text):
         match = _PLAIN_TOKEN.match(text, position)
-        if match is None or (opens and (match[1] in RESERVED or match[1] == "&&")):
+        if match is None or (opens and (match[1] in RESERVED or match[1] in _PLAIN_OPERATORS)):
             return None
-        opens = match[1] == "&&"
-        tokens.append(Operator("&&", match.start(1)) if opens else read_word(text, *match.span(1)))
+        opens = match[1] in _PLAIN_OPERATORS
+        if opens:
+            tokens.append(Operator(match[1], match.start(1)))
+        else:
+            tokens.append(read_word(text, *match.span(1)))
         position = match.end()
     return None if opens else tokens
