@@ -46,7 +46,9 @@ def test_what_the_grammar_misreads_is_read_as_bash_reads_it(text, wanted):
     assert outline(text) == wanted
 
 
-@pytest.mark.parametrize("text", ["a |", "a &&", "fi", "{ a", "a 'b", "a <<EOF\nb", "a $(b", "a >"])
+@pytest.mark.parametrize(
+    "text", ["a |", "a &&", "fi", "{ a", "a 'b", "a <<EOF\nb", "a $(b", "a $'b\\'", "a >"]
+)
 def test_what_is_not_whole_is_unparsed_and_never_unmasked(text):
     assert isinstance(parse(text), Unparsed)
     assert isinstance(find_masks(f"b; {text}"), Unwatchable)

@@ -142,6 +142,9 @@ class _Finder:
         first = pipeline.stages[0]
         return self._is_real(pipeline) or (first.only_assigns and bool(first.substitutions))
 
+    def _does_work(self, pipelines: list[Pipeline]) -> bool:
+        return any(self._may_fail(each) and each.stages[0].program != "sleep" for each in pipelines)
+
     def _chain(
         self, chain: list[Pipeline], following: Pipeline, scope: _Scope, *, is_last: bool
     ) -> None:
@@ -170,8 +173,7 @@ class _Finder:
     def _job(self, chain: list[Pipeline], rest: list[Pipeline], scope: _Scope) -> None:
         """A job that real work follows is a server or the like, and its status does not count."""
         foreground = [pipeline for pipeline in rest if pipeline.then != "&"]
-        work = [each for each in foreground if each.stages[0].program != "sleep"]
-        if scope.followed or any(map(self._may_fail, work)) or not any(map(self._may_fail, chain)):
+        if scope.followed or self._does_work(foreground) or not self._does_work(chain):
             return
         if any(pipeline.stages[0].program == "wait" for pipeline in foreground):
             span = scope.span(chain[0].start, chain[-1].end, forked=True)

@@ -151,6 +151,8 @@ class Tree:
             return True
         if node.kind == "comment":
             return node.start > 0 and self.sketch[node.start - 1] not in " \t\n;&|("
+        if node.kind == "ansi_c_string" and self.sketch.endswith("\\'", 0, node.end):
+            return True
         if node.kind in ("string", "raw_string", "ansi_c_string"):
             # A here-document's body cannot begin inside a string that began on its first line.
             for document in self.documents.values():
