@@ -195,7 +195,8 @@ class _Finder:
                 inside = scope._replace(in_function=scope.in_function or command.kind == "function")
                 loop = command.kind in ("for", "while")
                 self._sequence(body.pipelines, inside, tested=body.is_condition, loop=loop)
-            if inner := inner_script(pipeline, index):
+            inner = inner_script(pipeline, index)
+            if inner:
                 self._inner_script(inner, scope)
 
     def _substitutions(self, command: Command, scope: _Scope, *, is_shown: bool) -> None:

@@ -91,7 +91,8 @@ def _cd(arguments: list[str], place: Place) -> Ends:
 def _pushd(arguments: list[str], place: Place) -> Ends:
     if "-n" in arguments:
         return Ends([place], [place])
-    if operands := _operands(arguments):
+    operands = _operands(arguments)
+    if operands:
         stack = (place.folder, *place.stack)[:_LONGEST_HISTORY]
         return _enter(place.resolve(operands[0]), place, stack)
     if place.stack:

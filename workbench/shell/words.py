@@ -52,7 +52,8 @@ def read_word(
 
 def _escape(text: str, start: int, quote: Quote) -> Piece:
     following = text[start + 1]
-    if quote == "$'" and (escape := re.compile(_C_ESCAPE).match(text, start)):
+    escape = re.compile(_C_ESCAPE).match(text, start) if quote == "$'" else None
+    if escape:
         return Piece(start, escape.end(), _c_character(escape[0]), quote)
     if not quote or following in _ESCAPABLE.get(quote, ""):
         return Piece(start, start + 2, following.replace("\n", ""), quote)
