@@ -140,6 +140,20 @@ def test_what_cannot_be_watched_never_passes(project):
     assert project.run("lint", code=1).text.count("never passes") == len(checks)
 
 
+def test_a_check_that_answers_only_in_words_needs_an_expect(project):
+    wanted = {
+        "ls && echo ok || echo no": "vacuous",
+        "if false; then echo ok; else echo no; fi": "vacuous",
+        "cd . && if false; then echo ok; fi": "vacuous",
+        "if false; then echo ok; else echo no; exit 1; fi": "fail",
+        "if true; then ls app.py; fi": "pass",
+    }
+    assert outcomes(project, list(wanted)) == wanted
+    assert project.run("lint", code=1).out.count("exits 0 either way") == 3
+    project.write("plan.md", table(("AC-1", "It holds", "if true; then echo ok; fi", "ok")))
+    project.run("verify", "--yes")
+
+
 def test_a_syntax_error_is_reported_in_the_words_of_bash(project):
     project.write("plan.md", table(("AC-1", "It holds", "if true; then")))
     assert "syntax error" in project.run("verify", "--yes", code=None).text

@@ -195,7 +195,7 @@ class World:
 
 @pytest.fixture
 def restored_signals():
-    numbers = (signal.SIGTERM, signal.SIGHUP, signal.SIGALRM)
+    numbers = (signal.SIGTERM, signal.SIGHUP, signal.SIGPROF)
     handlers = {number: signal.getsignal(number) for number in numbers}
     yield
     for number, handler in handlers.items():

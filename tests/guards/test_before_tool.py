@@ -5,8 +5,8 @@ import time
 import pytest
 
 from tests.support.hooks import denial, fire
-from workbench.guards.configured import compile_guard
-from workbench.guards.custom import holds_now
+from workbench.guards.settings import compile_guard
+from workbench.guards.user_guards import holds_now
 from workbench.store.config import GuardSetting
 
 DENIED = {
@@ -302,7 +302,7 @@ def test_an_ordinary_call_imports_no_library(frozen):
         capture_output=True,
         text=True,
     )
-    assert "guards.builtin" in done.stderr
+    assert "guards.model" in done.stderr
     assert not any(
         name in done.stderr
         for name in ("click", "msgspec", "subprocess", "ast_grep", "workbench.shell")

@@ -8,9 +8,9 @@ from workbench.contract.drift import find_drift
 from workbench.errors import BadInput
 from workbench.files import read_text
 from workbench.git.repository import HOME, Repository
-from workbench.guards import builtin
-from workbench.guards.builtin import Brief
-from workbench.guards.configured import compile_guard
+from workbench.guards import model
+from workbench.guards.model import Brief
+from workbench.guards.settings import compile_guard
 from workbench.patterns import glob_expressions
 from workbench.plan.read import parse_plan
 from workbench.store.config import CONFIG, repository_config, user_config, user_folder
@@ -31,7 +31,7 @@ def sources(repo: Repository) -> list[str]:
     places += [repo.private / "journal", repo.private / "chosen", repo.git_dir / "HEAD"]
     # A plan stops being active when it lands, which only the branches show.
     places += [common / name for name in ("refs/heads", "refs/remotes", "packed-refs", "reftable")]
-    return [*map(str, places), builtin.__file__]
+    return [*map(str, places), model.__file__]
 
 
 def make_brief(repo: Repository) -> Brief:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from workbench.guards.builtin import Action
+from workbench.guards.model import Action
 
 if TYPE_CHECKING:
     from workbench.shell.calls import Call

@@ -6,8 +6,8 @@ from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING
 
 from workbench.actors import personal_command
-from workbench.guards.builtin import Action, Brief, Checks, matches
 from workbench.guards.effects import Effects, paths_from, reads_operands
+from workbench.guards.model import Action, Brief, SlowQuestions, matches
 
 if TYPE_CHECKING:
     from workbench.shell.calls import Call
@@ -18,7 +18,7 @@ _GATE = "The gate is a person's. Work from the plan and from `workbench feedback
 _OUR_RECORDS = "Only the workbench writes its records. Run `workbench verify` to add evidence."
 
 
-def why_refused(brief: Brief, effects: Effects, checks: Checks) -> str | None:
+def why_refused(brief: Brief, effects: Effects, questions: SlowQuestions) -> str | None:
     if effects.overlong:
         return _why_too_long(brief, effects.overlong)
     for call in effects.calls:
@@ -27,7 +27,7 @@ def why_refused(brief: Brief, effects: Effects, checks: Checks) -> str | None:
             return reason
     for action in effects.files:
         for path in paths_from(brief.root, action):
-            reason = _why_not_touched(brief, path, action, checks)
+            reason = _why_not_touched(brief, path, action, questions)
             if reason:
                 return reason
     return None
@@ -59,14 +59,16 @@ def _names_file(text: str, path: str) -> bool:
     return re.search(rf"(?<![\w.-]){re.escape(name)}(?![\w-])", text) is not None
 
 
-def _why_not_touched(brief: Brief, path: str, action: Action, checks: Checks) -> str | None:
+def _why_not_touched(
+    brief: Brief, path: str, action: Action, questions: SlowQuestions
+) -> str | None:
     if _reaches_gate(brief, path, action):
         return _GATE
     if action.kind in ("read", "search"):
         return None
     if _reaches_records(brief, path, action):
         return _OUR_RECORDS
-    return _why_frozen(brief, path, action, checks) if brief.plan else None
+    return _why_frozen(brief, path, action, questions) if brief.plan else None
 
 
 def _reaches_gate(brief: Brief, path: str, action: Action) -> bool:
@@ -89,22 +91,22 @@ def _reaches_records(brief: Brief, path: str, action: Action) -> bool:
     return False
 
 
-def _why_frozen(brief: Brief, path: str, action: Action, checks: Checks) -> str | None:
+def _why_frozen(brief: Brief, path: str, action: Action, questions: SlowQuestions) -> str | None:
     removing = action.kind == "remove"
     if _reaches(path, brief.plan, removing):
-        return _why_plan_stays(brief, action, checks)
+        return _why_plan_stays(brief, action, questions)
     for name in (*brief.protected, f"{_HOME}/config.yaml"):
         if _reaches(path, name, removing):
             return f"{name} is protected while {brief.plan} is active. Change the code instead."
-    if _is_allowed(brief, path) or checks.is_harmless(path, removing):
+    if _is_allowed(brief, path) or questions.is_harmless(path, removing):
         return None
     return f"{path} is outside what {brief.plan} allows. If the work needs it, ask a person."
 
 
-def _why_plan_stays(brief: Brief, action: Action, checks: Checks) -> str | None:
+def _why_plan_stays(brief: Brief, action: Action, questions: SlowQuestions) -> str | None:
     if action.rewrite is None:
         return f"{brief.plan} is frozen. Use the edit tool, or `workbench verify --write`."
-    altered = checks.alters_contract(action.rewrite)
+    altered = questions.alters_contract(action.rewrite)
     if not altered:
         return None
     return (

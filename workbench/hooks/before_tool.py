@@ -7,10 +7,10 @@ import signal
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from workbench.guards.builtin import Action, Brief, Checks, Guard
-from workbench.guards.custom import blocks, holds_now
 from workbench.guards.effects import LONGEST_PATH, effects_of
+from workbench.guards.model import Action, Brief, Guard, SlowQuestions
 from workbench.guards.refusals import why_refused
+from workbench.guards.user_guards import blocks, holds_now
 from workbench.hooks.checkout import Checkout, find_checkout
 
 SECONDS_PER_GUARD = 0.25
@@ -31,7 +31,7 @@ def refusal(action: Action) -> Refusal:
     trouble = ""
     for checkout in checkouts:
         brief = _brief(checkout)
-        reason = why_refused(brief, effects, _checks(brief))
+        reason = why_refused(brief, effects, _slow_questions(brief))
         if reason:
             return Refusal(reason)
         trouble = trouble or brief.trouble
@@ -56,20 +56,23 @@ def _checkouts(action: Action) -> list[Checkout]:
 
 @contextlib.contextmanager
 def time_limit(seconds: float) -> Iterator[None]:
-    """A signal interrupts even a regular expression that is backtracking."""
+    """A signal interrupts even a regular expression that is backtracking.
+
+    The limit is on processor time, so that a busy machine cannot switch a guard off.
+    """
 
     def expire(*_: object) -> None:
         raise TimeoutError
 
-    signal.signal(signal.SIGALRM, expire)
-    signal.setitimer(signal.ITIMER_REAL, seconds)
+    signal.signal(signal.SIGPROF, expire)
+    signal.setitimer(signal.ITIMER_PROF, seconds)
     try:
         yield
     finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.setitimer(signal.ITIMER_PROF, 0)
 
 
-def _checks(brief: Brief) -> Checks:
+def _slow_questions(brief: Brief) -> SlowQuestions:
     def is_harmless(path: str, removing: bool) -> bool:
         from workbench.guards import context
 
@@ -80,7 +83,7 @@ def _checks(brief: Brief) -> Checks:
 
         return context.alters_contract(brief, rewrite)
 
-    return Checks(is_harmless, alters_contract)
+    return SlowQuestions(is_harmless, alters_contract)
 
 
 def _stamps(places: list[str]) -> list[str]:

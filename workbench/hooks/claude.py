@@ -5,7 +5,7 @@ import os
 import sys
 from typing import Any, NamedTuple
 
-from workbench.guards.builtin import Action
+from workbench.guards.model import Action
 from workbench.hooks.checkout import find_checkout, note_fired
 
 Json = dict[str, Any]

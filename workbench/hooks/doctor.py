@@ -12,7 +12,7 @@ from msgspec import Struct
 from workbench.errors import WorkbenchError
 from workbench.git.repository import Repository, repository_here, run_git
 from workbench.git.trees import Disk
-from workbench.guards.configured import failed_example
+from workbench.guards.settings import failed_example
 from workbench.hooks.before_tool import SECONDS_PER_GUARD, time_limit
 from workbench.hooks.claude import EVENTS
 from workbench.hooks.install import claude_settings, is_installed

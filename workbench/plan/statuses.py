@@ -68,11 +68,30 @@ def ends_in_question(command: str) -> bool:
 
 
 def answers_only_in_words(command: str) -> bool:
-    """`test && echo A || echo B` exits 0 either way, and only its author knows which is good."""
-    pipelines = outermost_pipelines(command) if "||" in command else None
-    if not pipelines or [pipeline.then for pipeline in pipelines[-3:]] != ["&&", "||", ";"]:
+    """`test && echo A || echo B` exits 0 either way, and only its author knows which is good.
+
+    So does `if test; then echo A; else echo B; fi`.
+    """
+    if "||" not in command and "then" not in command:
+        return False
+    pipelines = outermost_pipelines(command)
+    if not pipelines:
+        return False
+    return _ends_in_two_answers(pipelines) or _is_if_that_only_reports(pipelines[-1])
+
+
+def _ends_in_two_answers(pipelines: list[Pipeline]) -> bool:
+    if [pipeline.then for pipeline in pipelines[-3:]] != ["&&", "||", ";"]:
         return False
     return all(
         answer.stages[0].program in ("echo", "printf") and always_succeeds(answer)
         for answer in pipelines[-2:]
     )
+
+
+def _is_if_that_only_reports(pipeline: Pipeline) -> bool:
+    command = pipeline.stages[-1]
+    if command.kind != "if" or pipeline.negated or len(pipeline.stages) > 1:
+        return False
+    branches = [body for body in command.bodies if not body.is_condition]
+    return all(always_succeeds(step) for branch in branches for step in branch.pipelines)

@@ -3,9 +3,9 @@
 import re
 
 from workbench.errors import BadInput
-from workbench.guards.builtin import Action, Guard
-from workbench.guards.custom import blocks
 from workbench.guards.effects import effects_of
+from workbench.guards.model import Action, Guard
+from workbench.guards.user_guards import blocks
 from workbench.patterns import glob_expressions
 from workbench.store.config import GuardSetting
 

@@ -41,7 +41,7 @@ class Action(NamedTuple):
     """What an edit makes of the file's text, where that is known."""
 
 
-class Checks(NamedTuple):
+class SlowQuestions(NamedTuple):
     """The questions that take git or the plan's reader, and are asked only when they decide."""
 
     is_harmless: Callable[[str, bool], bool]

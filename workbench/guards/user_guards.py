@@ -3,8 +3,8 @@
 import re
 import time
 
-from workbench.guards.builtin import Action, Guard, matches
 from workbench.guards.effects import Effects, paths_from
+from workbench.guards.model import Action, Guard, matches
 
 
 def holds_now(guard: Guard) -> bool:
