@@ -10,6 +10,7 @@ import pytest
 
 from tests.support.project import Project
 from workbench.cli.root import workbench
+from workbench.domain.blockers import BlockerKind
 from workbench.store.config import RepositoryConfig, UserConfig
 
 ROOT = Path(__file__).parents[1]
@@ -32,8 +33,8 @@ def test_the_reference_is_what_the_help_says():
     root = click.Context(workbench, None, "workbench", **workbench.context_settings)
     opening = (
         "# Commands\n\nGenerated from `--help`. Exit codes: 0 holds, 1 does not hold, 2 bad input, "
-        "3 could not\ncomplete. PLAN defaults to the active plan. With `--json`, stdout holds only "
-        "JSON.\n"
+        "3 could not\ncomplete, 4 a bug in the workbench. PLAN defaults to the active plan. With "
+        "`--json`, stdout holds only\n[JSON](scripting.md).\n"
     )
     reference, path = "\n".join([opening, *helps(workbench, root)]), ROOT / "docs/commands.md"
     if RESNAP:
@@ -64,6 +65,35 @@ def test_every_setting_is_described():
     page = ROOT / "docs/formats.md"
     settings = (*RepositoryConfig.__struct_fields__, *UserConfig.__struct_fields__)
     assert [name for name in settings if f"`{name}`" not in page.read_text()] == []
+
+
+def test_every_kind_of_blocker_is_described():
+    page = (ROOT / "docs/scripting.md").read_text()
+    assert [kind for kind in BlockerKind if f"`{kind}`" not in page] == []
+
+
+def test_every_json_key_of_the_main_path_is_listed(project):
+    page = (ROOT / "docs/scripting.md").read_text().partition("## JSON keys")[2]
+    project.relax_gate()
+    project.freeze()
+    project.implement()
+    project.commit()
+    for command in (
+        *("show", "lint", "falsify", "freeze", "verify", "assess", "review", "findings"),
+        *("feedback", "gate", "status", "list", "log", "decide", "revert", "ci", "doctor"),
+    ):
+        [row] = re.findall(rf"(?m)^\| [^|]*`{command}`[^|]*\|(.*)", page)
+        keys = project.run(command, "--json", code=None).json.keys() - {"workbench_export"}
+        assert [key for key in keys if f"`{key}`" not in row] == [], command
+
+
+def test_the_architecture_page_names_only_files_that_exist():
+    page = (ROOT / "docs/architecture.md").read_text()
+    named = re.findall(r"`([\w/]+\.py)`", page)
+    missing = [
+        n for n in named if not (ROOT / "workbench" / n).exists() and not (ROOT / n).exists()
+    ]
+    assert named and missing == []
 
 
 @pytest.mark.parametrize("path", ["examples/rate-limit.md", "release.md"])
