@@ -1,33 +1,43 @@
-"""judge: import, export, label and stats. The commands that run things are in `judge_run`."""
+"""judge: import, export, label and stats. The group loads its other commands on demand."""
 
 import sys
+from importlib import import_module
 from pathlib import Path
 
 import click
 
-from workbench.cli.output import has_screen, json_option, say, say_json
+from workbench.cli.output import has_screen, json_option, say, say_done, say_json
 from workbench.errors import BadInput
 from workbench.git.repository import repository_here
 from workbench.judge.store import JudgeStore
 from workbench.text import counted
 
-_RUNNING = ("run", "compete", "list", "route", "lessons", "promote")
-only_judge = click.option("--judge", "name", default="", metavar="NAME", help="Only this judge.")
+# The module and the function of each command that is slow to import.
+_ELSEWHERE = {
+    "run": ("judge_run", "run"),
+    "compete": ("judge_run", "compete"),
+    "list": ("judge_results", "list_decisions"),
+    "route": ("judge_strategies", "route"),
+    "lessons": ("judge_strategies", "list_insights"),
+    "promote": ("judge_strategies", "promote"),
+}
+_only_judge = click.option("--judge", "name", default="", metavar="NAME", help="Only this judge.")
 
 
-class _Judge(click.Group):
+class _JudgeGroup(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [_RUNNING[0], *self.commands, *_RUNNING[1:]]
+        first, *rest = _ELSEWHERE
+        return [first, *self.commands, *rest]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name in _RUNNING:
-            from workbench.cli.judge_run import running
+        if cmd_name not in _ELSEWHERE:
+            return super().get_command(ctx, cmd_name)
+        module, function = _ELSEWHERE[cmd_name]
+        command: click.Command = getattr(import_module(f"workbench.cli.{module}"), function)
+        return command
 
-            return running.commands[cmd_name]
-        return super().get_command(ctx, cmd_name)
 
-
-@click.group(cls=_Judge)
+@click.group(cls=_JudgeGroup)
 def judge() -> None:
     """Another model, or another prompt, is another judge."""
 
@@ -47,8 +57,10 @@ def import_pairs(file: Path, as_json: bool) -> None:
     if as_json:
         say_json(pairs=new.pairs, decisions=new.decisions, labels=new.labels)
         return
-    counts = zip((new.pairs, new.decisions, new.labels), ("pair", "decision", "label"), strict=True)
-    say(("✓ ", "good"), f"Added {', '.join(counted(*each) for each in counts)}.")
+    pairs = counted(new.pairs, "pair")
+    decisions = counted(new.decisions, "decision")
+    labels = counted(new.labels, "label")
+    say_done(f"Added {pairs}, {decisions}, {labels}.")
 
 
 @judge.command()
@@ -68,7 +80,7 @@ def export(form: str, everything: bool) -> None:
 
 
 @judge.command()
-@only_judge
+@_only_judge
 def label(name: str) -> int:
     """Label pairs on screen, one key each."""
     from workbench.judge.labelling import LabelSession
@@ -83,7 +95,7 @@ def label(name: str) -> int:
 
 
 @judge.command()
-@only_judge
+@_only_judge
 @json_option
 def stats(name: str, as_json: bool) -> None:
     """Show how far each judge, and each reviewer, agrees with people."""
@@ -92,7 +104,8 @@ def stats(name: str, as_json: bool) -> None:
     from workbench.judge.reviewers import reviewer_standings
 
     store = JudgeStore(repository_here())
-    judges, reviewers = all_figures(store), reviewer_standings(store.repo)
+    judges = all_figures(store)
+    reviewers = reviewer_standings(store.repo)
     if name:
         judges = {name: judges[store.require_judge(name)]}
     for problem in store.damage:
@@ -102,8 +115,9 @@ def stats(name: str, as_json: bool) -> None:
         return
     if not judges:
         say("No decisions yet. `workbench judge run` makes them, and `judge import` takes them in.")
-    for each in judges.items():
-        for line in (*judge_report(*each), []):
+    for judge_name, figures in judges.items():
+        for line in judge_report(judge_name, figures):
             say(*line)
+        say()
     for line in reviewer_report(reviewers):
         say(*line)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from workbench.contract.drift import find_drift
@@ -31,19 +32,55 @@ from workbench.work.terms import require_readable
 _CONTEXT_LINES = 10
 
 
+class _Candidate(Struct):
+    """One side's work, against the commit from which both sides started."""
+
+    side: Side
+    tree: Tree
+    changed: list[str]
+    diff: str
+
+
+class _Checked(Struct):
+    """How one side stands against the contract."""
+
+    results: list[CheckResult]
+    breaches: list[str]
+    """What it changed that the contract does not let it change."""
+
+    @property
+    def failures(self) -> list[str]:
+        failed = [result for result in self.results if result.outcome != "pass"]
+        return [f"{result.id} {result.outcome}" for result in failed] + self.breaches
+
+    @property
+    def report(self) -> str:
+        """What the judge reads above the side's diff."""
+        lines = [f"{result.id} {result.outcome}: {result.line}" for result in self.results]
+        if not lines:
+            lines.append("No checks ran.")
+        return "".join(f"# {line}\n" for line in lines + self.breaches)
+
+
 def commands_to_approve(work: PlannedWork) -> list[str]:
-    return commands_of(work.checked, work.config.setup if work.checked else None)
+    """The setup runs only to prepare for checks."""
+    if not work.checked:
+        return []
+    return commands_of(work.checked, work.config.setup)
 
 
 def require_steady_contract(work: PlannedWork) -> None:
     require_readable(work.plan)
-    if drifts := find_drift(work):
+    drifts = find_drift(work)
+    if drifts:
         raise Refused(f"The contract drifted: {listed(map(str, drifts))}. Undo that, or refreeze.")
 
 
-def is_stale(repo: Repository, contest: Contest) -> bool:
-    """A ref has moved. One that was deleted, as after a merge, takes nothing back."""
-    sides = (side for side in (contest.a, contest.b) if side.ref)
+def is_stale(repo: Repository | None, contest: Contest) -> bool:
+    """Whether a ref has moved. One that was deleted, as after a merge, does not count."""
+    if repo is None:
+        return False
+    sides = [side for side in (contest.a, contest.b) if side.ref]
     return any(repo.commit_of(side.ref) not in (None, side.commit) for side in sides)
 
 
@@ -53,51 +90,31 @@ def enter_commits(
     sides: Sequence[Side],
     kind: TaskKind | None = None,
     emit: Emit = ignore,
-    secrets: Sequence[str] = (),
+    also_hide: Sequence[str] = (),
 ) -> Contest:
-    """The same two commits are the same pair, whichever is named first."""
+    """Store the two sides as a pair. One that is stored already comes back in its stored order."""
     require_steady_contract(work)
-    repo = work.repo
-    a, b = (replace(side, commit=repo.require_commit(side.ref)) for side in sides)
+    a, b = (replace(side, commit=work.repo.require_commit(side.ref)) for side in sides)
     if a.commit == b.commit:
         raise BadInput(f"{a.ref} and {b.ref} are the same commit. Name two that differ.")
-    terms = [plan_version(work.plan), work.contract.hash_as_run, *sorted([a.commit, b.commit])]
-    if (key := digest(" ".join(terms))[:16]) in store.contests and key in store.pairs:
+    key = _pair_key(work, a, b)
+    if key in store.contests and key in store.pairs:
         return store.contests[key]
-    base = repo.try_git("merge-base", a.commit, b.commit) or repo.empty_tree
-    old, *new = (
-        Tree(repo, tree_without(repo, name, work.ledger.plan_paths))
-        for name in (base, a.commit, b.commit)
-    )
-    blindfold = Blindfold(work, [Tree(repo, name) for name in (base, a.commit, b.commit)])
-    before = Snapshot(old, blindfold, {work.plan.path: work.plan.source})
-    changed = [[each.path for each in changes_between(repo, old.name, t.name)] for t in new]
-    diffs = [
-        "".join(
-            diff.header + diff.patch
-            for diff in diff_views(
-                repo,
-                (old, before.shown),
-                (tree, Snapshot(tree, blindfold).shown),
-                paths,
-                _CONTEXT_LINES,
-            )
-        )
-        for tree, paths in zip(new, changed, strict=True)
-    ]
-    if max(map(len, diffs)) > (most := user_config().part_size):
-        raise BadInput(f"A side's diff is over {most:,} characters. Raise part_size to judge it.")
-    if (task := before.shown(work.plan.path)) is None:
-        raise BadInput(f"{work.plan.path} looks like a gate or an exported report. Name the plan.")
-    names = [name for side in (a, b) for name in names_behind(repo, base, side.commit)]
-    names += [a.ref, b.ref, a.strategy, b.strategy, *secrets]
-    subject = [task, *(before.shown(path) or "" for path in {*changed[0], *changed[1]})]
-    hide, texts = anonymiser(names, "\n".join(subject)), []
-    for side, tree, paths, diff in zip((a, b), new, changed, diffs, strict=True):
-        results = check_commit(work, side.commit, emit) if work.checked else []
-        breaches = _breaches(work, tree, paths)
-        side.failures = [f"{r.id} {r.outcome}" for r in results if r.outcome != "pass"] + breaches
-        texts.append(hide(f"{blindfold.filter_text(_record(results, breaches))}\n{diff}"))
+
+    base = work.repo.try_git("merge-base", a.commit, b.commit) or work.repo.empty_tree
+    before = _snapshot_of_base(work, base, a, b)
+    candidates = [_candidate(work, before, side) for side in (a, b)]
+    _require_short_diffs(candidates)
+    task = _require_task(work, before)
+    names = [*_telling_names(work.repo, base, a), *_telling_names(work.repo, base, b), *also_hide]
+    hide = anonymiser(names, _subject(task, before, candidates))
+
+    texts = []
+    for candidate in candidates:
+        checked = _check(work, candidate, emit)
+        candidate.side.failures = checked.failures
+        report = before.blindfold.filter_text(checked.report)
+        texts.append(hide(f"{report}\n{candidate.diff}"))
     name = f"{work.plan.path} {a.commit[:8]} {b.commit[:8]}"
     store.add_pairs([Pair(key, name, hide(task), *texts)])
     contest = Contest(key, kind or kind_of(work), a, b, work.plan.path)
@@ -105,18 +122,74 @@ def enter_commits(
     return contest
 
 
-def _breaches(work: PlannedWork, tree: Tree, changed: list[str]) -> list[str]:
-    protected = work.protected_files
-    rewritten = [
-        f"rewrote the protected {path}"
-        for path in changed
-        if path in protected
-        and (path not in tree.entries or file_hash(tree.read(path)) != protected[path])
-    ]
-    strays = outside_allow(work, changed)
-    return rewritten + [f"changed {listed(strays)}, outside allow"] * bool(strays)
+def _pair_key(work: PlannedWork, a: Side, b: Side) -> str:
+    """The same two commits are the same pair, whichever is named first."""
+    terms = [plan_version(work.plan), work.contract.hash_as_run, *sorted([a.commit, b.commit])]
+    return digest(" ".join(terms))[:16]
 
 
-def _record(results: list[CheckResult], breaches: list[str]) -> str:
-    lines = [f"{each.id} {each.outcome}: {each.line}" for each in results]
-    return "".join(f"# {line}\n" for line in [*(lines or ["No checks ran."]), *breaches])
+def _tree_without_plan(work: PlannedWork, commit: str) -> Tree:
+    return Tree(work.repo, tree_without(work.repo, commit, work.ledger.plan_paths))
+
+
+def _snapshot_of_base(work: PlannedWork, base: str, a: Side, b: Side) -> Snapshot:
+    """With today's plan, and blind to the gate as it stands in any of the three commits."""
+    blindfold = Blindfold(work, [Tree(work.repo, name) for name in (base, a.commit, b.commit)])
+    return Snapshot(_tree_without_plan(work, base), blindfold, {work.plan.path: work.plan.source})
+
+
+def _candidate(work: PlannedWork, before: Snapshot, side: Side) -> _Candidate:
+    after = Snapshot(_tree_without_plan(work, side.commit), before.blindfold)
+    changes = changes_between(work.repo, before.tree.name, after.tree.name)
+    changed = [change.path for change in changes]
+    old_view = (before.tree, before.shown)
+    new_view = (after.tree, after.shown)
+    diffs = diff_views(work.repo, old_view, new_view, changed, _CONTEXT_LINES)
+    return _Candidate(
+        side, after.tree, changed, "".join(diff.header + diff.patch for diff in diffs)
+    )
+
+
+def _require_short_diffs(candidates: list[_Candidate]) -> None:
+    most = user_config().part_size
+    if any(len(candidate.diff) > most for candidate in candidates):
+        raise BadInput(f"A side's diff is over {most:,} characters. Raise part_size to judge it.")
+
+
+def _require_task(work: PlannedWork, before: Snapshot) -> str:
+    task = before.shown(work.plan.path)
+    if task is None:
+        raise BadInput(f"{work.plan.path} looks like a gate or an exported report. Name the plan.")
+    return task
+
+
+def _telling_names(repo: Repository, base: str, side: Side) -> list[str]:
+    return [*names_behind(repo, base, side.commit), side.ref, side.strategy]
+
+
+def _subject(task: str, before: Snapshot, candidates: list[_Candidate]) -> str:
+    """The plan, and the old text of each file that either side changed."""
+    paths: set[str] = set()
+    for candidate in candidates:
+        paths.update(candidate.changed)
+    old_texts = [before.shown(path) or "" for path in paths]
+    return "\n".join([task, *old_texts])
+
+
+def _check(work: PlannedWork, candidate: _Candidate, emit: Emit) -> _Checked:
+    results = check_commit(work, candidate.side.commit, emit) if work.checked else []
+    return _Checked(results, _breaches(work, candidate))
+
+
+def _breaches(work: PlannedWork, candidate: _Candidate) -> list[str]:
+    tree = candidate.tree
+    breaches = []
+    for path in candidate.changed:
+        if path not in work.protected_files:
+            continue
+        if path not in tree.entries or file_hash(tree.read(path)) != work.protected_files[path]:
+            breaches.append(f"rewrote the protected {path}")
+    strays = outside_allow(work, candidate.changed)
+    if strays:
+        breaches.append(f"changed {listed(strays)}, outside allow")
+    return breaches

@@ -7,7 +7,7 @@ from typing import Any
 
 from workbench.errors import BadInput
 from workbench.git.repository import HOME, Repository, own_path, prepare_home
-from workbench.judge.records import Contest, Decision, Label, Pair, Results
+from workbench.judge.records import Choice, Contest, Decision, Label, Pair, Results
 from workbench.store.log import Log
 
 _ROWS_PER_LINE = 500
@@ -47,8 +47,9 @@ class JudgeStore:
     def decisions_on(self, pair: str) -> list[Decision]:
         return [by_pair[pair] for by_pair in self.decisions.values() if pair in by_pair]
 
-    def choice_on(self, pair: str) -> str | None:
-        return label.choice if (label := self.labels.get(pair)) else None
+    def choice_on(self, pair: str) -> Choice | None:
+        label = self.labels.get(pair)
+        return label.choice if label else None
 
     def require_judge(self, name: str) -> str:
         if name not in self.decisions:
