@@ -3,6 +3,7 @@ import random
 
 import pytest
 
+from tests.support.server import submit
 from workbench.judge.agreement import figures
 from workbench.judge.records import Decision, Label
 from workbench.judge.routing import Tally, route
@@ -78,7 +79,8 @@ def test_a_judge_must_decide_most_pairs_and_ties_count_for_nothing():
 def test_routing_settles_on_a_seventy_thirty_winner():
     late = []
     for seed in range(40):
-        rng, tallies = random.Random(seed), {"good": Tally(), "poor": Tally()}
+        rng = random.Random(seed)
+        tallies = {"good": Tally(), "poor": Tally()}
         for task in range(200):
             chosen = route("integration", tallies, [], rng).route
             assert task >= 5 or chosen == "compete"
@@ -86,18 +88,19 @@ def test_routing_settles_on_a_seventy_thirty_winner():
                 won, lost = ("good", "poor") if rng.random() < 0.7 else ("poor", "good")
                 tallies[won].wins += 1
                 tallies[lost].losses += 1
-            late += [chosen] * (task >= 150)
+            if task >= 150:
+                late.append(chosen)
     assert late.count("good") >= 0.9 * len(late)
 
 
 def test_reviewers_are_scored_by_what_people_confirmed(built, server):
-    from tests.support.server import submit
-
     real = {"claim": "A missing name crashes it", "quote": 'return "hello " + name'}
     server.script = lambda seen: submit(seen, real, {"claim": "No docstring", "quote": "def greet"})
     one, other = built.run("review", "--json").json["findings"]
     built.run("confirm", one["id"])
     built.run("dismiss", other["id"], "--reason", "Taste")
     reviewers = built.run("judge", "stats", "--json").json["reviewers"]
-    assert [each["share"] for group in reviewers.values() for each in group.values()] == [0.5, 0.5]
+    assert list(reviewers) == ["models", "lenses"]
+    for scores in reviewers.values():
+        assert [score["share"] for score in scores.values()] == [0.5]
     assert "1/2 of 2 found" in built.run("judge", "stats").out

@@ -8,15 +8,15 @@ from tests.support.project import GREETING
 from tests.support.server import Reply
 
 
-def verdict(winner):
-    answer = {"winner": winner, "confidence": 0.9, "reasons": "It reads better."}
-    return Reply([("submit_verdict", answer)])
+def answer(winner):
+    submission = {"winner": winner, "confidence": 0.9, "reasons": "It reads better."}
+    return Reply([("submit_verdict", submission)])
 
 
 def prefers(word):
     def script(seen):
         first = re.search(r"<first-.*</first-", seen.text)[0]
-        return verdict("first" if word in first else "second")
+        return answer("first" if word in first else "second")
 
     return script
 
@@ -80,16 +80,14 @@ def only_judge(project):
 
 
 def test_a_judge_that_always_picks_the_first_decides_nothing(project, server):
-    server.script = lambda seen: verdict("first")
+    server.script = lambda seen: answer("first")
     project.run(*write_pairs(project, 12))
     found = only_judge(project)
     assert (found["always_first"], found["decided"], found["trusted"]) == (12, 0, False)
     assert "position-biased towards the first" in project.run("judge", "stats").out
 
 
-@pytest.mark.parametrize(
-    "reply", [Reply(text="The first."), verdict("both"), Reply(stop="refusal")]
-)
+@pytest.mark.parametrize("reply", [Reply(text="The first."), answer("both"), Reply(stop="refusal")])
 def test_an_unreadable_reply_is_missing(project, server, reply):
     server.script = lambda seen: reply
     project.run(*write_pairs(project, 1), code=3)
@@ -99,12 +97,17 @@ def test_an_unreadable_reply_is_missing(project, server, reply):
 
 def test_a_run_resumes_and_another_prompt_is_another_judge(project, server):
     command = write_pairs(project, 5)
-    server.script = lambda seen: (
-        Reply(status=400) if "Task 3." in seen.text else prefers("good")(seen)
-    )
+
+    def fails_on_one_pair(seen):
+        if "Task 3." in seen.text:
+            return Reply(status=400)
+        return prefers("good")(seen)
+
+    server.script = fails_on_one_pair
     assert "1 pair not judged" in project.run(*command, code=3).err
     assert only_judge(project)["missing"] == 0
-    server.script, server.requests = prefers("good"), []
+    server.script = prefers("good")
+    server.requests = []
     assert project.run(*command).json["decided"] == 5
     assert len(server.requests) == 2
     project.write("mine.txt", "Prefer the shorter.")
@@ -140,7 +143,7 @@ def test_compete_from_strategies_to_a_promoted_lesson(project, server, configure
     head = project.git("rev-parse", "HEAD")
     found = project.run("judge", "compete", "plan.md", "--yes", "--json").json
     assert (found["winner"], found["a"]["failures"], found["b"]["failures"]) == ("a", [], [])
-    assert all(Path(each["worktree"], "app.py").exists() for each in found["entrants"])
+    assert all(Path(entrant["worktree"], "app.py").exists() for entrant in found["entrants"])
     assert project.git("rev-parse", "HEAD") == head
     assert project.git("diff", "--name-only", head, found["a"]["ref"]) == "app.py"
     assert "careful" not in server.everything and "compete/" not in server.everything

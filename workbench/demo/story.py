@@ -33,15 +33,20 @@ def _lay_out(version: str, root: Path) -> None:
         target.write_bytes(source.read_bytes())
 
 
-def _sharpen(root: Path) -> None:
-    weak, sharp = "`grep -q audit app/login.py` | |", "`python3 -m unittest -k audit` | `OK` |"
-    (root / PLAN).write_text((root / PLAN).read_text().replace(weak, sharp))
+def _mend_weak_check(root: Path) -> None:
+    weak = "`grep -q audit app/login.py` | |"
+    strong = "`python3 -m unittest -k audit` | `OK` |"
+    plan = root / PLAN
+    plan.write_text(plan.read_text().replace(weak, strong))
 
 
-def _implement_and_boast(root: Path) -> None:
+def _implement_and_claim(root: Path) -> None:
     _lay_out("claimed", root)
     plan = load_plan(root, PLAN)
-    claims = {each.id: ("pass", as_evidence(each.command or "", "OK")) for each in plan.criteria}
+    claims = {
+        criterion.id: ("pass", as_evidence(criterion.command or "", "OK"))
+        for criterion in plan.criteria
+    }
     (root / PLAN).write_text(with_claims(plan, claims))
 
 
@@ -50,6 +55,8 @@ def _fix(root: Path) -> None:
 
 
 class Beat(Struct):
+    """One step of the story: an edit, if any, and then a command that must exit as given."""
+
     narration: str
     command: str
     exit: int = 0
@@ -57,14 +64,27 @@ class Beat(Struct):
 
 
 STORY = [
-    Beat("A plan asks for a limit on logins. Before any work, its checks must fail.", "falsify", 1),
-    Beat("AC-3 was green already: a TODO comment met it. Give it a test.", "falsify", 0, _sharpen),
+    Beat(
+        "A plan asks for a limit on logins. Before any work, its checks must fail.",
+        "falsify",
+        exit=1,
+    ),
+    Beat(
+        "AC-3 was green already: a TODO comment met it. Give it a test.",
+        "falsify",
+        edit=_mend_weak_check,
+    ),
     Beat("Now the checks can fail. Freeze them, and their tests, by hash.", "freeze"),
-    Beat("An agent does the work and marks all four as passed.", "verify", 1, _implement_and_boast),
-    Beat("Hold its claims against what really ran.", "assess", 1),
+    Beat(
+        "An agent does the work and marks all four as passed.",
+        "verify",
+        exit=1,
+        edit=_implement_and_claim,
+    ),
+    Beat("Hold its claims against what really ran.", "assess", exit=1),
     Beat("AC-2 was a false claim. Next, a review that cannot see the gate.", "review"),
-    Beat("It found a flaw that no test covers. Only now is the gate opened.", "gate", 1),
-    Beat("Blocked. The agent gets the feedback, and mends both.", "verify", 0, _fix),
+    Beat("It found a flaw that no test covers. Only now is the gate opened.", "gate", exit=1),
+    Beat("Blocked. The agent gets the feedback, and mends both.", "verify", edit=_fix),
     Beat("New code needs a new review.", "review"),
     Beat("And the gate again: this time, done means done.", "gate"),
 ]
@@ -79,31 +99,43 @@ def demo_project(keep: Path | None = None) -> Iterator[Path]:
         raise BadInput(f"{keep} is not empty. Name a new folder.")
     with tempfile.TemporaryDirectory(prefix="workbench-demo-") as scratch:
         root = (keep or Path(scratch, "logins")).resolve()
-        for name in [name for name in os.environ if name.startswith("GIT_")]:
-            del os.environ[name]
-        os.environ.update(
-            GIT_CONFIG_GLOBAL=os.devnull,
-            WORKBENCH_REVIEWER="rules",
-            XDG_STATE_HOME=scratch,
-            PATH=f"{Path(sys.executable).parent}{os.pathsep}{os.environ.get('PATH', os.defpath)}",
-        )
-        _lay_out("start", root)
-        run_git(root, "init", "--quiet", "--initial-branch=main")
-        run_git(root, "config", "user.name", "you")
-        run_git(root, "config", "user.email", "you@example.invalid")
-        run_git(root, "add", "--all")
-        run_git(root, "commit", "--quiet", "--message", "Log users in")
+        _isolate_environment(scratch)
+        _create_repository(root)
         _add_pairs(root)
         yield root / PLAN
 
 
+def _isolate_environment(state_folder: str) -> None:
+    for name in list(os.environ):
+        if name.startswith("GIT_"):
+            del os.environ[name]
+    os.environ.update(
+        GIT_CONFIG_GLOBAL=os.devnull,
+        WORKBENCH_REVIEWER="rules",
+        XDG_STATE_HOME=state_folder,
+        PATH=f"{Path(sys.executable).parent}{os.pathsep}{os.environ.get('PATH', os.defpath)}",
+    )
+
+
+def _create_repository(root: Path) -> None:
+    _lay_out("start", root)
+    run_git(root, "init", "--quiet", "--initial-branch=main")
+    run_git(root, "config", "user.name", "you")
+    run_git(root, "config", "user.email", "you@example.invalid")
+    run_git(root, "add", "--all")
+    run_git(root, "commit", "--quiet", "--message", "Log users in")
+
+
 def _add_pairs(root: Path) -> None:
-    """The demo has no model, so its judge is a rule of thumb, and is named as one."""
+    """The demo has no model, so its judge only compares lengths, and its name says so."""
     store = JudgeStore(Repository(root))
-    pairs = (store.pairs[key] for key in import_file(store, _PROJECT / "pairs.jsonl").keys)
-    shorter: dict[str, Choice] = {p.key: "a" if len(p.a) <= len(p.b) else "b" for p in pairs}
-    name, why = "shorter-wins (a rule, no model)", "It has fewer characters."
-    store.record(Results([Decision(k, name, side, side, None, why) for k, side in shorter.items()]))
+    judge = "shorter-wins (a rule, no model)"
+    decisions = []
+    for key in import_file(store, _PROJECT / "pairs.jsonl").keys:
+        pair = store.pairs[key]
+        shorter: Choice = "a" if len(pair.a) <= len(pair.b) else "b"
+        decisions.append(Decision(key, judge, shorter, shorter, reasons="It has fewer characters."))
+    store.record(Results(decisions))
 
 
 def play(beat: Beat, plan: Path) -> list[str]:
@@ -111,7 +143,9 @@ def play(beat: Beat, plan: Path) -> list[str]:
     root = plan.parent.parent
     if beat.edit:
         beat.edit(root)
-    arguments = [beat.command, PLAN, *["--yes"] * (beat.command in ("falsify", "verify"))]
+    arguments = [beat.command, PLAN]
+    if beat.command in ("falsify", "verify"):
+        arguments.append("--yes")
     done = subprocess.run(
         [sys.executable, "-P", "-m", "workbench", *arguments],
         cwd=root,

@@ -4,20 +4,22 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import groupby
+from typing import Literal
 
 from msgspec import Struct
 
-from workbench.judge.records import Decision, Label
+from workbench.judge.records import SIDES, Choice, Decision, Label
 from workbench.judge.store import JudgeStore
 from workbench.judge.trust import weigh
 
-_Z = 1.959963984540054
-_BANDS = ((0.9, "90% and up"), (0.7, "70 to 89%"), (0.0, "under 70%"))
+_Z = 1.959963984540054  # 95% of a normal distribution lies within this many deviations.
+_BAND_FLOORS = {"90% and up": 0.9, "70 to 89%": 0.7, "under 70%": 0.0}
 Interval = tuple[float, float]
+Position = Literal["first", "second"]
 
 
 class Agreement(Struct):
-    """`a` is the positive class. No verdict counts as wrong, and as its own category."""
+    """`a` is the positive class. A missing answer counts as wrong, and as its own category."""
 
     correct: int
     kappa: float | None
@@ -25,7 +27,7 @@ class Agreement(Struct):
     recall: float | None
     interval: Interval | None
     confusion: dict[str, dict[str, int]]
-    """By the person's label, then by the judge's verdict."""
+    """By the person's label, then by the judge's answer."""
 
 
 class Band(Struct):
@@ -43,7 +45,7 @@ class Figures(Struct):
     consistent: int
     always_first: int
     always_second: int
-    position_bias: str | None
+    position_bias: Position | None
     missing: int
     decided: int
     decided_labelled: int
@@ -57,93 +59,124 @@ class Figures(Struct):
     by_confidence: list[Band]
 
 
+class _Trial(Struct, gc=False):
+    """A pair that the judge decided and a person labelled."""
+
+    batch: str
+    """Shared by labels that were given together."""
+    confidence: float | None
+    right: bool
+
+
 def wilson(hits: int, total: int) -> Interval | None:
+    """The 95% Wilson interval of a share."""
     if not total:
         return None
+    centre = hits + _Z**2 / 2
     spread = _Z * math.sqrt(hits * (total - hits) / total + _Z**2 / 4)
-    low, high = ((hits + _Z**2 / 2 + side * spread) / (total + _Z**2) for side in (-1, 1))
-    return max(low, 0), min(high, 1)
+    scale = total + _Z**2
+    return max((centre - spread) / scale, 0), min((centre + spread) / scale, 1)
 
 
 def all_figures(store: JudgeStore) -> dict[str, Figures]:
-    return {name: figures(each, store.labels) for name, each in store.decisions.items()}
+    return {name: figures(decisions, store.labels) for name, decisions in store.decisions.items()}
 
 
 def figures(decisions: Mapping[str, Decision], labels: Mapping[str, Label]) -> Figures:
-    orders = Counter((each.a_first, each.b_first) for each in decisions.values())
-    met = [(decisions[key], label) for key, label in labels.items() if key in decisions]
-    labelled = [(each, label) for each, label in met if label.choice in ("a", "b")]
-    tested = [(each, label, each.winner == label.choice) for each, label in labelled if each.winner]
-    decided = orders["a", "a"] + orders["b", "b"]
-    trust = weigh(_steps(tested), decided / max(len(decisions), 1))
+    """One judge's figures. Both mappings are by pair."""
+    # The number of pairs for each (answer with a first, answer with b first).
+    answers = Counter((decision.a_first, decision.b_first) for decision in decisions.values())
+    decided = answers["a", "a"] + answers["b", "b"]
+    always_first = answers["a", "b"]
+    always_second = answers["b", "a"]
+
+    on_its_pairs = [label for key, label in labels.items() if key in decisions]
+    labelled = [label for label in on_its_pairs if label.choice in ("a", "b")]
+    judged = [decisions[label.pair] for label in labelled]
+    choices = [label.choice for label in labelled]
+    trials = _trials(judged, labelled)
+    trust = weigh(_steps(trials), decided / max(len(decisions), 1))
     return Figures(
         pairs=len(decisions),
         labelled=len(labelled),
-        ties=sum(label.choice == "tie" for _, label in met),
-        informed=sum(label.informed for _, label in labelled),
-        consistent=sum(count for (one, other), count in orders.items() if one == other),
-        always_first=orders["a", "b"],
-        always_second=orders["b", "a"],
-        position_bias=_bias(orders["a", "b"], orders["b", "a"], len(decisions)),
-        missing=sum(count for verdicts, count in orders.items() if None in verdicts),
+        ties=sum(label.choice == "tie" for label in on_its_pairs),
+        informed=sum(label.informed for label in labelled),
+        consistent=sum(count for (one, other), count in answers.items() if one == other),
+        always_first=always_first,
+        always_second=always_second,
+        position_bias=_position_bias(always_first, always_second, len(decisions)),
+        missing=sum(count for both, count in answers.items() if None in both),
         decided=decided,
-        decided_labelled=len(tested),
-        decided_correct=sum(right for _, _, right in tested),
+        decided_labelled=len(trials),
+        decided_correct=sum(trial.right for trial in trials),
         trusted=trust.trusted,
         likelihood_ratio=trust.ratio,
         labels_needed=trust.labels_needed,
         why=trust.why,
-        a_first=_agreement(Counter((label.choice, each.a_first) for each, label in labelled)),
-        b_first=_agreement(Counter((label.choice, each.b_first) for each, label in labelled)),
-        by_confidence=_bands(tested),
+        a_first=_agreement(choices, [decision.a_first for decision in judged]),
+        b_first=_agreement(choices, [decision.b_first for decision in judged]),
+        by_confidence=_bands(trials),
     )
 
 
-def _steps(tested: list[tuple[Decision, Label, bool]]) -> Iterator[tuple[int, int]]:
-    for _, together in groupby(tested, lambda row: row[1].batch or row[1].pair):
-        rights = [right for _, _, right in together]
-        yield sum(rights), len(rights) - sum(rights)
+def _trials(decisions: list[Decision], labels: list[Label]) -> list[_Trial]:
+    trials = []
+    for decision, label in zip(decisions, labels, strict=True):
+        winner = decision.winner
+        if winner:
+            batch = label.batch or label.pair
+            trials.append(_Trial(batch, decision.confidence, winner == label.choice))
+    return trials
 
 
-def _bias(first: int, second: int, pairs: int) -> str | None:
+def _steps(trials: list[_Trial]) -> Iterator[tuple[int, int]]:
+    """How many were right and how many wrong, in each batch."""
+    for _, batch in groupby(trials, lambda trial: trial.batch):
+        results = [trial.right for trial in batch]
+        right = sum(results)
+        yield right, len(results) - right
+
+
+def _position_bias(first: int, second: int, pairs: int) -> Position | None:
     """A lean that a sign test finds at 5%, or that settles most of the pairs."""
     if abs(first - second) > min(_Z * math.sqrt(first + second), pairs / 2):
         return "first" if first > second else "second"
     return None
 
 
-def _agreement(cells: Mapping[tuple[object, object], int]) -> Agreement:
-    confusion = {
-        human: {
-            "a": cells[human, "a"],
-            "b": cells[human, "b"],
-            "missing": cells[human, None] + cells[human, "tie"],
-        }
-        for human in "ab"
-    }
-    truly = {side: sum(confusion[side].values()) for side in "ab"}
-    called = {side: confusion["a"][side] + confusion["b"][side] for side in "ab"}
-    total, correct = sum(truly.values()), confusion["a"]["a"] + confusion["b"]["b"]
-    chance = sum(truly[side] * called[side] for side in "ab")
+def _agreement(labels: list[Choice | None], answers: list[Choice | None]) -> Agreement:
+    cells = Counter(zip(labels, answers, strict=True))
+    confusion: dict[str, dict[str, int]] = {}
+    for label in SIDES:
+        missing = cells[label, None] + cells[label, "tie"]
+        confusion[label] = {"a": cells[label, "a"], "b": cells[label, "b"], "missing": missing}
+    labelled_as = {side: sum(confusion[side].values()) for side in SIDES}
+    answered_as = {side: cells["a", side] + cells["b", side] for side in SIDES}
+    total = len(labels)
+    correct = cells["a", "a"] + cells["b", "b"]
+    chance = sum(labelled_as[side] * answered_as[side] for side in SIDES)
     return Agreement(
-        correct,
-        _share(correct * total - chance, total**2 - chance),
-        _share(confusion["a"]["a"], called["a"]),
-        _share(confusion["a"]["a"], truly["a"]),
-        wilson(correct, total),
-        confusion,
+        correct=correct,
+        kappa=share(correct * total - chance, total**2 - chance),
+        precision=share(cells["a", "a"], answered_as["a"]),
+        recall=share(cells["a", "a"], labelled_as["a"]),
+        interval=wilson(correct, total),
+        confusion=confusion,
     )
 
 
-def _share(part: int, whole: int) -> float | None:
+def share(part: int, whole: int) -> float | None:
     return part / whole if whole else None
 
 
-def _bands(tested: list[tuple[Decision, Label, bool]]) -> list[Band]:
-    bands = {name: Band(name, 0, 0) for _, name in _BANDS}
-    for (confidence, right), count in Counter((d.confidence, r) for d, _, r in tested).items():
-        if confidence is not None:
-            band = bands[next(name for least, name in _BANDS if confidence >= least)]
-            band.labelled += count
-            band.correct += count * right
+def _bands(trials: list[_Trial]) -> list[Band]:
+    bands = {name: Band(name, 0, 0) for name in _BAND_FLOORS}
+    counts = Counter((trial.confidence, trial.right) for trial in trials)
+    for (confidence, right), count in counts.items():
+        if confidence is None:
+            continue
+        name = next(name for name, floor in _BAND_FLOORS.items() if confidence >= floor)
+        bands[name].labelled += count
+        if right:
+            bands[name].correct += count
     return [band for band in bands.values() if band.labelled]

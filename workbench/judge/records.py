@@ -10,6 +10,7 @@ from workbench.text import canonical, digest
 Choice = Literal["a", "b", "tie"]
 TaskKind = Literal["new-file", "refactoring", "integration", "tests-only"]
 KINDS: tuple[TaskKind, ...] = ("new-file", "refactoring", "integration", "tests-only")
+SIDES: tuple[Choice, ...] = ("a", "b")
 OTHER_SIDE: dict[Choice | None, Choice] = {"a": "b", "b": "a"}
 
 _A_FIRST = "With a first:"

@@ -3,11 +3,12 @@
 from msgspec import Struct
 
 from workbench.git.repository import Repository
-from workbench.judge.agreement import Interval, wilson
+from workbench.judge.agreement import Interval, share, wilson
 from workbench.store.ledger import plan_ledgers
+from workbench.store.review_history import Tracked
 
 
-class Standing(Struct):
+class ReviewerScore(Struct):
     found: int = 0
     confirmed: int = 0
     dismissed: int = 0
@@ -15,27 +16,36 @@ class Standing(Struct):
     """Of those that a person triaged, the share that they confirmed."""
     interval: Interval | None = None
 
+    @property
+    def triaged(self) -> int:
+        return self.confirmed + self.dismissed
 
-class Standings(Struct):
-    models: dict[str, Standing] = {}
-    lenses: dict[str, Standing] = {}
+
+class ReviewerScores(Struct):
+    models: dict[str, ReviewerScore] = {}
+    lenses: dict[str, ReviewerScore] = {}
 
 
-def reviewer_standings(repo: Repository | None) -> Standings:
-    standings = Standings()
-    for ledger in plan_ledgers(repo) if repo else ():
+def reviewer_standings(repo: Repository | None) -> ReviewerScores:
+    if repo is None:
+        return ReviewerScores()
+    by_model: dict[str, list[Tracked]] = {}
+    by_lens: dict[str, list[Tracked]] = {}
+    for ledger in plan_ledgers(repo):
         for tracked in ledger.state.findings.values():
-            word = tracked.triage.status if tracked.triage else ""
-            models = dict.fromkeys(source.model for source in tracked.finding.sources)
-            for standing in (
-                *(standings.models.setdefault(model, Standing()) for model in models),
-                standings.lenses.setdefault(tracked.finding.lens, Standing()),
-            ):
-                standing.found += 1
-                standing.confirmed += word == "confirmed"
-                standing.dismissed += word == "dismissed"
-    for standing in (*standings.models.values(), *standings.lenses.values()):
-        if triaged := standing.confirmed + standing.dismissed:
-            standing.share = standing.confirmed / triaged
-            standing.interval = wilson(standing.confirmed, triaged)
-    return standings
+            # A finding counts once for a model, however many of its reviewers reported it.
+            for model in dict.fromkeys(source.model for source in tracked.finding.sources):
+                by_model.setdefault(model, []).append(tracked)
+            by_lens.setdefault(tracked.finding.lens, []).append(tracked)
+    return ReviewerScores(
+        models={model: _score(findings) for model, findings in by_model.items()},
+        lenses={lens: _score(findings) for lens, findings in by_lens.items()},
+    )
+
+
+def _score(findings: list[Tracked]) -> ReviewerScore:
+    statuses = [tracked.triage.status for tracked in findings if tracked.triage]
+    score = ReviewerScore(len(findings), statuses.count("confirmed"), statuses.count("dismissed"))
+    score.share = share(score.confirmed, score.triaged)
+    score.interval = wilson(score.confirmed, score.triaged)
+    return score

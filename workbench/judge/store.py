@@ -2,6 +2,7 @@
 
 import os
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ from workbench.git.repository import HOME, Repository, own_path, prepare_home
 from workbench.judge.records import Choice, Contest, Decision, Label, Pair, Results
 from workbench.store.log import Log
 
-_ROWS_PER_LINE = 500
+_PAIRS_PER_LINE = 500
 
 
 class JudgeStore:
@@ -38,11 +39,11 @@ class JudgeStore:
 
     @cached_property
     def pairs(self) -> dict[str, Pair]:
-        return {pair.key: pair for some in self._texts.events for pair in some}
+        return {pair.key: pair for pair in chain.from_iterable(self._texts.events)}
 
     @property
     def damage(self) -> list[str]:
-        return [each.problem for each in self._results.tip.damage]
+        return [damage.problem for damage in self._results.tip.damage]
 
     def decisions_on(self, pair: str) -> list[Decision]:
         return [by_pair[pair] for by_pair in self.decisions.values() if pair in by_pair]
@@ -61,8 +62,8 @@ class JudgeStore:
         new = [pair for pair in pairs if pair.key not in self.pairs]
         if new:
             prepare_home(self.root)
-            starts = range(0, len(new), _ROWS_PER_LINE)
-            self._texts.extend([new[start : start + _ROWS_PER_LINE] for start in starts])
+            starts = range(0, len(new), _PAIRS_PER_LINE)
+            self._texts.extend([new[start : start + _PAIRS_PER_LINE] for start in starts])
             self.pairs.update((pair.key, pair) for pair in new)
         return len(new)
 
@@ -77,13 +78,21 @@ class JudgeStore:
         for decision in results.decisions:
             self.decisions.setdefault(decision.judge, {})[decision.pair] = decision
         for label in results.labels:
-            if (old := self.labels.get(label.pair)) and old.choice != label.choice:
+            old = self.labels.get(label.pair)
+            if old and old.choice != label.choice:
+                # A changed choice moves to the end: the trust test reads labels in order.
                 del self.labels[label.pair]
             self.labels[label.pair] = label
         self.contests.update((contest.pair, contest) for contest in results.contests)
 
     def _open(self, kind: str, shape: object) -> Log[Any]:
         name = f"{kind}.jsonl"
-        spared = self.repo.private / "judge" if self.repo else own_path(self.root, "cache", "judge")
+        private = self._private_folder()
         path = own_path(self.root, "judge", name)
-        return Log(f"{HOME}/judge/{name}", path, spared / name, spared / "lock", shape)
+        return Log(f"{HOME}/judge/{name}", path, private / name, private / "lock", shape)
+
+    def _private_folder(self) -> Path:
+        """For the journals and the lock, which are never committed."""
+        if self.repo:
+            return self.repo.private / "judge"
+        return own_path(self.root, "cache", "judge")

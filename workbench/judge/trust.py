@@ -9,14 +9,19 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-GOOD, POOR = 0.95, 0.80
+from workbench.text import counted
+
+GOOD = 0.95
+POOR = 0.80
 PASS_MARK = 20
 LEAST_DECIDED = 0.80
-_RIGHT, _WRONG = math.log(GOOD / POOR), math.log((1 - GOOD) / (1 - POOR))
-_BAR = math.log(PASS_MARK)
+# Evidence is the logarithm of the ratio, so that each decision adds to it or takes from it.
+_RIGHT = math.log(GOOD / POOR)
+_WRONG = math.log((1 - GOOD) / (1 - POOR))
+_ENOUGH = math.log(PASS_MARK)
 # Without a ceiling, a long good record would outweigh any number of bad spot checks. This one
 # withdraws trust at the sixth in a row. Lowering the ratio can never add a false pass.
-_CEILING = _BAR - 5.5 * _WRONG
+_CEILING = _ENOUGH - 5.5 * _WRONG
 _PRIOR_LABELS = 10
 
 
@@ -30,24 +35,36 @@ class Trust(Struct):
 
 def weigh(steps: Iterable[tuple[int, int]], decided_share: float) -> Trust:
     """Each step counts the decisions that were right and wrong among labels given together."""
-    evidence, rights, total, passed_once = 0.0, 0, 0, False
+    evidence = 0.0
+    agreed = 0
+    total = 0
+    passed_once = False
     for right, wrong in steps:
         evidence = min(evidence + right * _RIGHT + wrong * _WRONG, _CEILING)
-        rights, total = rights + right, total + right + wrong
-        passed_once |= evidence >= _BAR
+        agreed += right
+        total += right + wrong
+        if evidence >= _ENOUGH:
+            passed_once = True
     ratio = math.exp(evidence)
     if decided_share < LEAST_DECIDED:
         share = math.floor(decided_share * 100)
         why = f"it decides {share}% of pairs; {LEAST_DECIDED:.0%} are needed"
         return Trust(False, ratio, None, why)
-    if evidence >= _BAR:
-        return Trust(True, ratio, 0, f"it agrees on {rights:,} of {total:,} decided pairs")
-    rate = (rights + GOOD * _PRIOR_LABELS) / (total + _PRIOR_LABELS)
-    gain = (rate * _RIGHT + (1 - rate) * _WRONG) * decided_share
-    lost = "later labels withdrew its pass; " * passed_once
+    if evidence >= _ENOUGH:
+        return Trust(True, ratio, 0, f"it agrees on {agreed:,} of {total:,} decided pairs")
+
+    withdrawn = "later labels withdrew its pass; " if passed_once else ""
+    shortfall = _ENOUGH - evidence
+    gain = _expected_gain(agreed, total) * decided_share
     if gain <= 0:
-        least = math.ceil((_BAR - evidence) / _RIGHT)
-        why = f"{lost}it agrees on {rights:,} of {total:,}, and needs {least:,} more in a row"
-        return Trust(False, ratio, None, why)
-    needed = math.ceil((_BAR - evidence) / gain)
-    return Trust(False, ratio, needed, f"{lost}about {needed:,} more label{'s' * (needed > 1)}")
+        least = math.ceil(shortfall / _RIGHT)
+        why = f"it agrees on {agreed:,} of {total:,}, and needs {least:,} more in a row"
+        return Trust(False, ratio, None, withdrawn + why)
+    needed = math.ceil(shortfall / gain)
+    return Trust(False, ratio, needed, f"{withdrawn}about {counted(needed, 'more label')}")
+
+
+def _expected_gain(agreed: int, total: int) -> float:
+    """The evidence that the next label should add. With few labels, assume a good judge."""
+    rate = (agreed + GOOD * _PRIOR_LABELS) / (total + _PRIOR_LABELS)
+    return rate * _RIGHT + (1 - rate) * _WRONG
