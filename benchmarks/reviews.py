@@ -12,8 +12,10 @@ from workbench.store.config import UserConfig
 
 def reviewer(seen):
     """Reads one file, and then writes its review."""
-    reply = submit(seen) if seen.turn else Reply([("read_file", {"path": "app.py"})])
-    reply.seconds = 6 if seen.turn else 2
+    if seen.turn == 0:
+        return Reply([("read_file", {"path": "app.py"})], seconds=2)
+    reply = submit(seen)
+    reply.seconds = 6
     return reply
 
 
@@ -21,9 +23,8 @@ def measure(folder):
     project = Project.create(folder)
     project.freeze()
     project.implement()
-    project.write(
-        "big.py", "".join(f"def step_{n}(value):\n    return value + {n}\n" for n in range(1000))
-    )
+    functions = [f"def step_{n}(value):\n    return value + {n}\n" for n in range(1000)]
+    project.write("big.py", "".join(functions))
 
     def review(tier, script=reviewer):
         server = Server()

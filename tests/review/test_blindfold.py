@@ -100,8 +100,15 @@ def test_no_route_leads_claude_code_to_the_marker(planted, server, claude):
         for path in (".", str(planted.root))
     ]
     finding = {"claim": "No name crashes it", "quote": "def greet(name)"}
-    replies = [lambda seen: Reply(calls), lambda seen: submit(seen, finding)]
-    server.script = lambda seen: replies[seen.turn](seen) if seen.turn < 2 else Reply(text="Done")
+
+    def script(seen):
+        if seen.turn == 0:
+            return Reply(calls)
+        if seen.turn == 1:
+            return submit(seen, finding)
+        return Reply(text="Done")
+
+    server.script = script
     result = planted.run("review", "--reviewer", "claude-cli", "--json").json
     assert [each["status"] for each in result["findings"]] == ["open"]
     assert not re.search("MARKER|major: 7|tester", server.everything)

@@ -15,7 +15,7 @@ def test_recall_precision_and_cost_come_from_real_rounds(project, server):
         "path": "cart.py",
         "quote": "len(cart)",
     }
-    server.script = lambda seen: submit(seen, *[finding] * ("cart.py" in seen.text))
+    server.script = lambda seen: submit(seen, finding) if "cart.py" in seen.text else submit(seen)
     only = [f"--only={name}" for name in ("limit-off-by-one", "shared-default", "clean-limit")]
     assert "--yes" in project.run("lenses", "eval", *only, code=2).err
     result = project.run("lenses", "eval", *only, "--yes", "--json").json

@@ -53,6 +53,6 @@ def test_the_visual_pack_needs_a_picture_and_its_findings_cite_one(built, server
     (picture := tmp_path / "home.png").write_bytes(b"\x89PNG")
     server.script = lambda seen: submit(seen, {"claim": "The title is cut off", "path": "home.png"})
     done = review(built.work(), Options(packs=["visual"], screenshots=[picture]))
-    assert done.completed.findings[0].status == "open"
+    assert done.findings[0].status == "open"
     assert '"type": "image"' in server.everything
     assert "does not count" in built.run("gate", code=1).out

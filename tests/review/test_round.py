@@ -46,7 +46,7 @@ def test_two_wordings_are_one_finding_with_every_source(built, server):
         return submit(seen, REWORDED | {"severity": "LOW"} if mild else FLAW)
 
     server.script = script
-    [finding] = review(built.work(), Options(tier="panel")).completed.findings
+    [finding] = review(built.work(), Options(tier="panel")).findings
     assert (finding.severity, len(finding.sources), len(finding.wordings)) == ("critical", 3, 2)
 
 
@@ -61,7 +61,8 @@ def test_only_the_failed_reviewer_is_retried(built, server):
     options = Options(tier="panel", reviewers=["anthropic:one", "anthropic:two", "anthropic:three"])
     server.script = lambda seen: Reply(status=400) if seen["model"] == "two" else submit(seen)
     assert review(built.work(), options).completed is None
-    server.script, server.requests = submit, []
+    server.script = submit
+    server.requests.clear()
     assert review(built.work(), options).completed
     assert [seen["model"] for seen in server.requests] == ["two"]
 
@@ -74,7 +75,7 @@ def test_the_workflow_tier_needs_consent_and_a_refutation_needs_proof(built, ser
 
     def script(seen):
         if "submit_review" in seen.tools:
-            return submit(seen, *[FLAW, other] * ("Your lenses: spec." in seen.text))
+            return submit(seen, FLAW, other) if "Your lenses: spec." in seen.text else submit(seen)
         assert "MARKER" not in seen.text
         answer = {"refuted": True, "reason": "It is required", "path": "app.py", "quote": proof}
         return Reply([("submit_refutation", answer)])
@@ -83,7 +84,7 @@ def test_the_workflow_tier_needs_consent_and_a_refutation_needs_proof(built, ser
     with pytest.raises(BadInput, match="consent"):
         review(built.work(), Options(tier="workflow"))
     done = review(built.work(), Options(tier="workflow", consented=True))
-    assert {f.severity: f.status for f in done.completed.findings} == {
+    assert {f.severity: f.status for f in done.findings} == {
         "critical": status,
         "minor": "open",
     }
@@ -163,7 +164,10 @@ def test_any_later_edit_voids_the_receipt(built, round_of):
         original = built.read(name) if (built.root / name).exists() else None
         built.write(name, text)
         assert valid_receipt(built.work()) is None, name
-        built.write(name, original) if original else (built.root / name).unlink()
+        if original:
+            built.write(name, original)
+        else:
+            (built.root / name).unlink()
 
 
 def test_without_a_model_the_rules_reviewer_runs_and_says_so(built):

@@ -1,17 +1,21 @@
 """lenses, and lenses eval."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from workbench.cli.live import LiveProgress
 from workbench.cli.options import FILE, cost_option, reviewer_option, tier_option
-from workbench.cli.output import agrees, json_option, say, say_json
-from workbench.errors import BadInput
+from workbench.cli.output import agrees, json_option, say, say_fault, say_json
+from workbench.errors import BadInput, Incomplete
 from workbench.git.repository import repository_here
 from workbench.git.trees import Disk
-from workbench.review.lenses import Tier, load_packs
+from workbench.review.lenses import Pack, Tier, load_packs
 from workbench.text import percent
+
+if TYPE_CHECKING:
+    from workbench.review.lens_eval import Evaluation
 
 
 @click.group(invoke_without_command=True)
@@ -25,13 +29,11 @@ def lenses(ctx: click.Context, as_json: bool) -> int:
     packs = load_packs(Disk(repo) if repo else None)
     if as_json:
         say_json(packs=list(packs.usable.values()), problems=list(packs.problems.values()))
-    for pack in () if as_json else packs.usable.values():
-        needs = "needs screenshots" if pack.requires_rendering else pack.tier
-        use = f"joins {pack.extends} for {' '.join(pack.globs[:3])}" if pack.extends else needs
-        say((f"{pack.name:11}", "strong"), pack.description.strip(), (f"  {pack.origin}", "quiet"))
-        say((f"{'':11}{', '.join(lens.id for lens in pack.lenses)}", "code"), (f"  {use}", "quiet"))
+    else:
+        for pack in packs.usable.values():
+            _say_pack(pack)
     for problem in packs.problems.values():
-        say(("✗ ", "bad"), problem, err=True)
+        say_fault(problem, err=True)
     return BadInput.exit_code if packs.problems else 0
 
 
@@ -58,9 +60,9 @@ def evaluate(
 
     cases = lens_eval.load_cases(source, only)
     options = Options(reviewers=reviewers, tier=tier, max_cost=max_cost, consented=True)
-    question = lens_eval.cost_question(cases, options)
-    if question and not (yes or agrees(f"{question} Go ahead?")):
-        raise BadInput(f"{question} Pass --yes to consent.")
+    warning = lens_eval.cost_warning(cases, options)
+    if warning and not (yes or agrees(f"{warning} Go ahead?")):
+        raise BadInput(f"{warning} Pass --yes to consent.")
     with LiveProgress() as emit:
         result = lens_eval.evaluate(cases, options, emit)
     if as_json:
@@ -71,10 +73,30 @@ def evaluate(
             total=result.total.figures,
         )
     else:
-        say((f"{'lens':14}{'recall':>14}{'precision':>16}{'cost':>9}", "strong"))
-        for name, s in (*result.lenses.items(), ("all", result.total)):
-            recall = f"{s.caught}/{s.planted} {percent(s.recall):>4}"
-            precision = f"{s.right}/{s.reported} {percent(s.precision):>4}"
-            say(f"{name:14}{recall:>14}{precision:>16}{f'${s.dollars:.2f}':>9}")
-        say((f"{len(cases)} model-labelled cases; {len(result.incomplete)} incomplete.", "quiet"))
-    return 3 if result.incomplete else 0
+        _say_evaluation(result, len(cases))
+    return Incomplete.exit_code if result.incomplete else 0
+
+
+def _say_pack(pack: Pack) -> None:
+    if pack.extends:
+        use = f"joins {pack.extends} for {' '.join(pack.globs[:3])}"
+    elif pack.requires_rendering:
+        use = "needs screenshots"
+    else:
+        use = pack.tier
+    lens_names = ", ".join(lens.id for lens in pack.lenses)
+    say((f"{pack.name:11}", "strong"), pack.description.strip(), (f"  {pack.origin}", "quiet"))
+    say((f"{'':11}{lens_names}", "code"), (f"  {use}", "quiet"))
+
+
+def _say_evaluation(result: "Evaluation", cases: int) -> None:
+    say((_row("lens", "recall", "precision", "cost"), "strong"))
+    for name, score in [*result.lenses.items(), ("all", result.total)]:
+        recall = f"{score.caught}/{score.planted} {percent(score.recall):>4}"
+        precision = f"{score.right}/{score.reported} {percent(score.precision):>4}"
+        say(_row(name, recall, precision, f"${score.dollars:.2f}"))
+    say((f"{cases} model-labelled cases; {len(result.incomplete)} incomplete.", "quiet"))
+
+
+def _row(lens: str, recall: str, precision: str, cost: str) -> str:
+    return f"{lens:14}{recall:>14}{precision:>16}{cost:>9}"

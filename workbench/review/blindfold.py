@@ -2,12 +2,12 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Callable
 
 from workbench.errors import BadInput
 from workbench.exports import is_export
 from workbench.files import parse_yaml
-from workbench.git.repository import HOME
+from workbench.git.repository import HOME, Repository
 from workbench.git.trees import Disk, Files
 from workbench.plan.blanking import blank_claims, may_hold_claims
 from workbench.store.config import CONFIG, RepositoryConfig
@@ -27,92 +27,139 @@ _SHAPED_LIKE_A_GATE = re.compile(
 )
 _LEDGER_LINE = re.compile(r'\{"hash":"[0-9a-f]{64}","v":')
 _SHORTEST_TELLING_LINE = 12
+"""A shorter line of the gate, or of a claim, could stand in any file by chance."""
+_HEAD_CHARACTERS = 2000
+_LONGEST_GATE = 200_000
 
 
 class Blindfold:
     def __init__(self, work: Work, versions: list[Files]) -> None:
         """`versions` are the other trees in which the gate may stand, as it once was."""
         sources = [Disk(work.repo), *versions]
-        gates = {*USUAL_PLACES, *filter(None, map(_configured_gate, sources))}
-        texts = {text for files in sources for text in _gate_texts(files, gates)}
-        texts |= {
-            path.read_text(errors="replace")
-            for name in gates
-            if (path := work.repo.root / name).is_file()
-        }
-        names = "|".join(re.escape(posixpath.basename(name)) for name in sorted(gates))
-        self._names_gate = re.compile(rf"(?<![a-z0-9_-])(?:{names})(?![a-z0-9])", re.I)
-        self._gate_paths = gates
         self._state = work.state
-        self._gate_lines = {line for text in texts for line in _worded_lines(canonical(text))}
-        claims = (each.claim.evidence for each in work.criteria if each.claim)
-        self._evidence = [claim for claim in claims if len(claim) >= _SHORTEST_TELLING_LINE]
-        self._telling = [line for line in self._gate_lines if len(line) >= _SHORTEST_TELLING_LINE]
         self._plans = work.ledger.plan_paths
+        self._gate_paths = _gate_paths(sources)
+        self._gate_name = _pattern_for_names(self._gate_paths)
+        self._gate_lines: set[str] = set()
+        for text in _gate_texts(work.repo, sources, self._gate_paths):
+            self._gate_lines.update(_worded_lines(text))
+        self._telling_gate_lines = [line for line in self._gate_lines if _is_telling(line)]
+        evidence = [criterion.claim.evidence for criterion in work.criteria if criterion.claim]
+        self._evidence = [text for text in evidence if _is_telling(text)]
 
     def hides_path(self, path: str) -> bool:
-        folders = path.split("/")
-        return bool(
-            (HOME in folders and path not in self._plans)
-            or ".git" in folders
+        parts = path.split("/")
+        return (
+            (HOME in parts and path not in self._plans)
+            or ".git" in parts
             or self.is_gate(path)
-            or _CREDENTIAL_FILE.search(path)
+            or _CREDENTIAL_FILE.search(path) is not None
         )
 
     def is_gate(self, path: str, text: str | None = None) -> bool:
         """With its text, also whether it is a copy of the gate, or an export that may show it."""
-        named = path in self._gate_paths or GATE_NAME in path
-        return named or (text is not None and self._is_withheld_whole(text))
+        if path in self._gate_paths or GATE_NAME in path:
+            return True
+        return text is not None and self._is_withheld_whole(text)
 
     def filter_file(self, path: str, text: str) -> str | None:
         """The file as a reviewer sees it, on the same line numbers; None if not at all."""
         if self.hides_path(path) or self._is_withheld_whole(text):
             return None
-        if path in self._plans or may_hold_claims(path):
-            text = blank_claims(text, path, known_plan=path in self._plans)
-        elif any(claim in text for claim in self._evidence):
-            lines = text.split("\n")
-            text = "\n".join("" if any(c in ln for c in self._evidence) else ln for ln in lines)
+        is_plan = path in self._plans
+        if is_plan or may_hold_claims(path):
+            text = blank_claims(text, path, known_plan=is_plan)
+        else:
+            text = _blank_lines(text, self._repeats_evidence)
         return self.filter_text(text)
 
     def filter_text(self, text: str) -> str:
         if "PRIVATE KEY-----" in text:
             text = _PRIVATE_KEY.sub(lambda key: "\n" * key[0].count("\n"), text)
-        if self._betrays_gate(text):
-            text = "\n".join("" if self._betrays_gate(line) else line for line in text.split("\n"))
-        return redact(text)
+        return redact(_blank_lines(text, self._betrays_gate))
+
+    def _repeats_evidence(self, text: str) -> bool:
+        return any(evidence in text for evidence in self._evidence)
 
     def _betrays_gate(self, text: str) -> bool:
-        if self._names_gate.search(text):
+        """It names the gate, or quotes a line of it."""
+        if self._gate_name.search(text):
             return True
-        squeezed = squeeze(canonical(text)) if self._telling else ""
-        return any(line in squeezed for line in self._telling)
+        if not self._telling_gate_lines:
+            return False
+        squeezed = squeeze(canonical(text))
+        return any(line in squeezed for line in self._telling_gate_lines)
 
     def _is_withheld_whole(self, text: str) -> bool:
-        head = text[:2000].removeprefix("\ufeff")
+        """It is our own output, a ledger or a gate, under whatever name."""
+        head = text[:_HEAD_CHARACTERS].removeprefix("\ufeff")
         if is_export(head.encode(errors="replace")) or _LEDGER_LINE.match(head):
             return True
-        if len(text) > 200_000:
+        if len(text) > _LONGEST_GATE:
             return False
-        if self._state.was_ever_the_gate(digest(text.replace("\r\n", "\n"))) and text.strip():
-            return True
-        lines = _worded_lines(canonical(text)) if self._gate_lines else []
+        return (
+            self._was_once_the_gate(text)
+            or self._is_mostly_gate_lines(text)
+            or _SHAPED_LIKE_A_GATE.match(head) is not None
+        )
+
+    def _was_once_the_gate(self, text: str) -> bool:
+        content_hash = digest(text.replace("\r\n", "\n"))
+        return self._state.was_ever_the_gate(content_hash) and bool(text.strip())
+
+    def _is_mostly_gate_lines(self, text: str) -> bool:
+        if not self._gate_lines:
+            return False
+        lines = _worded_lines(text)
         copied = sum(line in self._gate_lines for line in lines)
-        return (copied > 0 and 2 * copied >= len(lines)) or bool(_SHAPED_LIKE_A_GATE.match(head))
+        return copied > 0 and 2 * copied >= len(lines)
+
+
+def _blank_lines(text: str, holds_secret: Callable[[str], bool]) -> str:
+    """Most texts hold none, so the whole is tested before its lines are."""
+    if not holds_secret(text):
+        return text
+    return "\n".join("" if holds_secret(line) else line for line in text.split("\n"))
+
+
+def _is_telling(line: str) -> bool:
+    return len(line) >= _SHORTEST_TELLING_LINE
 
 
 def _worded_lines(text: str) -> list[str]:
-    return [squeeze(line) for line in text.split("\n") if line.strip("-#`*{}[]()|=; \t")]
+    """The lines that are more than punctuation."""
+    lines = canonical(text).split("\n")
+    return [squeeze(line) for line in lines if line.strip("-#`*{}[]()|=; \t")]
 
 
-def _configured_gate(files: Files) -> str | None:
-    try:
-        config = parse_yaml(files.text(CONFIG) or "", RepositoryConfig, "")
-    except BadInput:
-        return None  # Only an old version can be unreadable: today's has been loaded already.
-    return config.gate and posixpath.normpath(config.gate)
+def _gate_paths(sources: list[Files]) -> set[str]:
+    """The usual places, and each that some version of the settings names."""
+    paths = set(USUAL_PLACES)
+    for files in sources:
+        try:
+            config = parse_yaml(files.text(CONFIG) or "", RepositoryConfig, "")
+        except BadInput:
+            continue  # Only an old version can be unreadable: today's has been loaded already.
+        if config.gate:
+            paths.add(posixpath.normpath(config.gate))
+    return paths
 
 
-def _gate_texts(files: Files, gates: set[str]) -> Iterator[str]:
-    elsewhere = (path for path in files.paths if path.endswith(f"/{GATE_NAME}"))
-    return filter(None, map(files.text, {*gates, *elsewhere}))
+def _pattern_for_names(paths: set[str]) -> re.Pattern[str]:
+    names = "|".join(re.escape(posixpath.basename(path)) for path in sorted(paths))
+    return re.compile(rf"(?<![a-z0-9_-])(?:{names})(?![a-z0-9])", re.I)
+
+
+def _gate_texts(repo: Repository, sources: list[Files], gate_paths: set[str]) -> set[str]:
+    """Every version of the gate, and of its namesakes in other folders."""
+    texts = set()
+    for files in sources:
+        namesakes = {path for path in files.paths if path.endswith(f"/{GATE_NAME}")}
+        for path in gate_paths | namesakes:
+            texts.add(files.text(path) or "")
+    # `Disk` reads nothing outside the repository, and the gate may be there.
+    for path in gate_paths:
+        file = repo.root / path
+        if file.is_file():
+            texts.add(file.read_text(errors="replace"))
+    return texts

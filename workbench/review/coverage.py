@@ -13,20 +13,26 @@ class Gaps(Struct):
 
 
 def coverage_gaps(work: Work, done: Round) -> Gaps:
-    served: dict[str, set[str]] = {}
-    for report in done.reports.values():
-        for path, names in report.coverage.items():
-            served.setdefault(path, set()).update(names)
+    served = _criteria_by_file(done)
     if work.plan is None or not served or done.opened.tree != work.change.tree:
         return Gaps()
     known = {criterion.id for criterion in work.criteria}
-    changed = work.change.paths
-    met = {name for path in changed for name in served.get(path, ())}
-    return Gaps(
-        [
-            c.id
-            for c in select(work, slice_name=done.opened.slice)
-            if c.kind == "change" and c.id not in met
-        ],
-        [p for p in changed if not known & served.get(p, set()) and p not in done.opened.withheld],
-    )
+    gaps = Gaps()
+    with_code: set[str] = set()
+    for path in work.change.paths:
+        criteria = served.get(path, set()) & known
+        with_code |= criteria
+        if not criteria and path not in done.opened.withheld:
+            gaps.files.append(path)
+    for criterion in select(work, slice_name=done.opened.slice):
+        if criterion.kind == "change" and criterion.id not in with_code:
+            gaps.criteria.append(criterion.id)
+    return gaps
+
+
+def _criteria_by_file(done: Round) -> dict[str, set[str]]:
+    served: dict[str, set[str]] = {}
+    for report in done.reports.values():
+        for path, criteria in report.coverage.items():
+            served.setdefault(path, set()).update(criteria)
+    return served

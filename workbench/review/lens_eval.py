@@ -16,7 +16,7 @@ from workbench.git.repository import FIXED_IDENTITY, Repository, run_git
 from workbench.models.choose import RULES, choose_models
 from workbench.progress import Emit, Notice, ignore
 from workbench.review.bundle import Options
-from workbench.review.quotes import locate
+from workbench.review.quotes import Span, locate
 from workbench.review.round import OverBudget, review
 from workbench.store.config import user_config
 from workbench.store.ledger import PlanLedger
@@ -25,6 +25,8 @@ from workbench.text import canonical, counted, listed
 from workbench.work.model import open_planned
 
 PLAN = "plan.md"
+_NOTHING_LEFT = 1e-9
+"""A cap of 0 would mean the default cap."""
 
 
 class Defect(Struct, forbid_unknown_fields=True):
@@ -77,49 +79,71 @@ class Evaluation(Struct):
     @property
     def total(self) -> Score:
         scores = self.lenses.values()
-        return Score(*(sum(getattr(s, key) for s in scores) for key in Score.__struct_fields__))
+        return Score(
+            planted=sum(score.planted for score in scores),
+            caught=sum(score.caught for score in scores),
+            reported=sum(score.reported for score in scores),
+            right=sum(score.right for score in scores),
+            dollars=sum(score.dollars for score in scores),
+        )
 
 
 def load_cases(source: Path | None, only: Sequence[str] = ()) -> list[Case]:
     path = source or bundled("contracts") / "reviewer-cases.yaml"
     cases = parse_yaml(canonical(read_text(path, str(path))), Cases, str(path)).cases
     for case in cases:
-        if any(
-            Path(name).is_absolute() or {"..", ".git"} & {*name.lower().split("/")}
-            for name in case.files
-        ):
-            raise BadInput(f"{path}: {case.name} names a file outside its project. Rename it.")
-        for name, quote in (place for defect in case.defects for place in defect.at.items()):
-            if not locate(quote, case.files.get(name, "")):
-                raise BadInput(f"{path}: {case.name} has no '{quote}' in {name}. Mend the defect.")
-    if unknown := set(only) - {case.name for case in cases}:
+        _check_case(case, path)
+    if not only:
+        return cases
+    unknown = set(only) - {case.name for case in cases}
+    if unknown:
         raise BadInput(f"{path} has no case {listed(unknown)}. Check the name.")
-    return [case for case in cases if not only or case.name in only]
+    return [case for case in cases if case.name in only]
 
 
-def cost_question(cases: list[Case], options: Options) -> str:
+def _check_case(case: Case, source: Path) -> None:
+    if any(map(_leaves_project, case.files)):
+        raise BadInput(f"{source}: {case.name} names a file outside its project. Rename it.")
+    for defect in case.defects:
+        for name, quote in defect.at.items():
+            if not locate(quote, case.files.get(name, "")):
+                raise BadInput(
+                    f"{source}: {case.name} has no '{quote}' in {name}. Mend the defect."
+                )
+
+
+def _leaves_project(name: str) -> bool:
+    parts = name.lower().split("/")
+    return Path(name).is_absolute() or ".." in parts or ".git" in parts
+
+
+def cost_warning(cases: list[Case], options: Options) -> str | None:
+    """None if no model would be asked."""
     config = user_config()
-    models = [str(m) for m in choose_models(options.reviewers, config) if m.provider != RULES]
+    reviewers = choose_models(options.reviewers, config)
+    models = [str(model) for model in reviewers if model.provider != RULES]
+    if not models:
+        return None
     cap = options.max_cost or config.max_dollars
-    text = (
-        f"This sends {counted(len(cases), 'case')} to {listed(models)}, capped at ${cap:g} in all."
-    )
-    return text if models else ""
+    sent = counted(len(cases), "case")
+    return f"This sends {sent} to {listed(models)}, capped at ${cap:g} in all."
 
 
 def evaluate(cases: list[Case], options: Options, emit: Emit = ignore) -> Evaluation:
     result = Evaluation()
     cap = options.max_cost or user_config().max_dollars
     for case in cases:
-        left = cap - result.total.dollars
+        left = max(cap - result.total.dollars, _NOTHING_LEFT)
         try:
-            done = _review_case(case, replace(options, base="HEAD", max_cost=max(left, 1e-9)))
+            done = _review_case(case, replace(options, base="HEAD", max_cost=left))
         except OverBudget:
             result.incomplete.append(case.name)
             continue
-        _score(case, done, result)
-        errors = listed(report.error for report in done.reports.values() if report.error)
-        emit(Notice(f"{case.name}: {errors or 'reviewed'}"))
+        if done.completed is None:
+            result.incomplete.append(case.name)
+        _score(case, done, result.lenses)
+        outcome = listed(done.errors.values()) or "reviewed"
+        emit(Notice(f"{case.name}: {outcome}"))
     return result
 
 
@@ -141,26 +165,25 @@ def _write(root: Path, files: dict[str, str]) -> None:
         (root / name).write_text(text)
 
 
-def _score(case: Case, done: Round, into: Evaluation) -> None:
+def _score(case: Case, done: Round, scores: dict[str, Score]) -> None:
     """Recall goes to the lens that was planted, precision to the lens that reported."""
-    if done.completed is None:
-        into.incomplete.append(case.name)
-    found = [
-        f for f in (done.completed.findings if done.completed else []) if f.status != "refuted"
-    ]
+    findings = [finding for finding in done.findings if finding.status != "refuted"]
     for defect in case.defects:
-        into.lenses[defect.lens].planted += 1
-        into.lenses[defect.lens].caught += any(_points_at(f, defect, case) for f in found)
-    for finding in found:
-        into.lenses[finding.lens].reported += 1
-        into.lenses[finding.lens].right += any(_points_at(finding, d, case) for d in case.defects)
+        scores[defect.lens].planted += 1
+        if any(_points_at(finding, defect, case) for finding in findings):
+            scores[defect.lens].caught += 1
+    for finding in findings:
+        scores[finding.lens].reported += 1
+        if any(_points_at(finding, defect, case) for defect in case.defects):
+            scores[finding.lens].right += 1
     payers = [defect.lens for defect in case.defects] or ["(clean cases)"]
     for name in payers:
-        into.lenses[name].dollars += done.usage.dollars / len(payers)
+        scores[name].dollars += done.usage.dollars / len(payers)
 
 
 def _points_at(finding: Finding, defect: Defect, case: Case) -> bool:
     if finding.status != "open" or finding.path not in defect.at:
         return False
-    first, last = locate(defect.at[finding.path], case.files[finding.path]) or (0, 0)
-    return finding.line <= last and first <= finding.line + finding.quote.strip().count("\n")
+    planted = locate(defect.at[finding.path], case.files[finding.path])
+    cited = Span(finding.line, finding.line + finding.quote.strip().count("\n"))
+    return planted is not None and cited.first <= planted.last and planted.first <= cited.last

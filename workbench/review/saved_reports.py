@@ -35,24 +35,24 @@ def read_report(path: Path) -> list[Finding]:
         raise BadInput(
             f'{path}: {error}. A report is {{"reviewer": NAME, "findings": [{{"id", "claim"}}]}}.'
         ) from error
-    findings = []
-    for each in report.findings:
-        if (severity := read_severity(each.severity or "major")) is None:
-            raise BadInput(
-                f"{path}: finding {each.id} has the severity '{each.severity}'. "
-                "Write critical, major or minor."
-            )
-        findings.append(
-            Finding(
-                id=f"{report.reviewer}/{each.id}",
-                claim=each.claim,
-                severity=severity,
-                lens=each.lens or "",
-                path=each.path or "",
-                line=each.line or 0,
-                quote=each.quote or "",
-                fix=each.fix or "",
-                sources=[Source(report.reviewer, str(each.id), claim=each.claim)],
-            )
+    return [_as_finding(saved, report.reviewer, path) for saved in report.findings]
+
+
+def _as_finding(saved: _Finding, reviewer: str, report_path: Path) -> Finding:
+    severity = read_severity(saved.severity or "major")
+    if severity is None:
+        raise BadInput(
+            f"{report_path}: finding {saved.id} has the severity '{saved.severity}'. "
+            "Write critical, major or minor."
         )
-    return findings
+    return Finding(
+        id=f"{reviewer}/{saved.id}",
+        claim=saved.claim,
+        severity=severity,
+        lens=saved.lens or "",
+        path=saved.path or "",
+        line=saved.line or 0,
+        quote=saved.quote or "",
+        fix=saved.fix or "",
+        sources=[Source(reviewer, str(saved.id), claim=saved.claim)],
+    )

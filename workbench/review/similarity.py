@@ -4,7 +4,7 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import chain, combinations
 
 Pair = tuple[int, int]
 
@@ -24,6 +24,7 @@ _COMMON = frozenset(
 
 
 def _terms(text: str) -> Iterator[str]:
+    """The stem of each piece of each word; and a compound name whole, however it is cased."""
     for word in _WORD.findall(text):
         pieces = [piece.lower() for piece in _PIECE.findall(word)]
         if len(pieces) > 1:
@@ -35,19 +36,24 @@ def _terms(text: str) -> Iterator[str]:
 
 def similarities(texts: Sequence[str]) -> dict[Pair, float]:
     """By pair of indexes, the smaller first. Pairs that share no term are absent."""
+    cosines: dict[Pair, float] = defaultdict(float)
+    for weights in _weights_by_term(texts).values():
+        for (one, one_weight), (other, other_weight) in combinations(weights.items(), 2):
+            cosines[one, other] += one_weight * other_weight
+    return dict(cosines)
+
+
+def _weights_by_term(texts: Sequence[str]) -> dict[str, dict[int, float]]:
+    """For each term, its weight in each text that has it. A text's vector has length 1."""
     counts = [Counter(_terms(f"{text[:_OPENING]} {text}")) for text in texts]
-    spread = Counter(term for count in counts for term in count)
-    holders: dict[str, list[tuple[int, float]]] = defaultdict(list)
+    texts_with = Counter(chain.from_iterable(counts))
+    rarity = {
+        term: 1 + math.log((len(texts) + 1) / (number + 1)) for term, number in texts_with.items()
+    }
+    by_term: dict[str, dict[int, float]] = defaultdict(dict)
     for index, count in enumerate(counts):
-        weights = {
-            term: (1 + math.log(times)) * (1 + math.log((len(texts) + 1) / (spread[term] + 1)))
-            for term, times in count.items()
-        }
+        weights = {term: (1 + math.log(times)) * rarity[term] for term, times in count.items()}
         length = math.hypot(*weights.values())
         for term, weight in weights.items():
-            holders[term].append((index, weight / length))
-    cosines: dict[Pair, float] = defaultdict(float)
-    for holding in holders.values():
-        for (one, first), (other, second) in combinations(holding, 2):
-            cosines[one, other] += first * second
-    return dict(cosines)
+            by_term[term][index] = weight / length
+    return by_term

@@ -16,6 +16,10 @@ from workbench.text import shorten
 _MOST_LISTED = 400
 _MOST_MATCHES = 200
 _MOST_CHARACTERS = 60_000
+_LONGEST_LINE_READ = 4000
+_LONGEST_LINE_MATCHED = 300
+_MOST_LINKS_FOLLOWED = 8
+_FILES_CACHED = 512
 _SECONDS_PER_SWEEP = 15
 # Never repeats the path: a hidden file must look exactly like a missing one.
 _NOTHING_THERE = "No such file or folder."
@@ -27,7 +31,7 @@ class Snapshot:
         self.tree = tree
         self.blindfold = blindfold
         self._extra = extra
-        self.shown = functools.lru_cache(512)(self._shown)
+        self.shown = functools.lru_cache(_FILES_CACHED)(self._shown)
 
     @functools.cached_property
     def paths(self) -> Collection[str]:
@@ -43,9 +47,10 @@ class Snapshot:
 
     def text(self, path: str) -> str | None:
         """Like `shown`, but follows a link that stays inside the snapshot."""
-        for _ in range(8):
-            if self.shown(path) is None or not self._is_link(path):
-                return self.shown(path)
+        for _ in range(_MOST_LINKS_FOLLOWED):
+            text = self.shown(path)
+            if text is None or not self._is_link(path):
+                return text
             path = self.tree.link_target(path)
         return None
 
@@ -55,8 +60,9 @@ class Snapshot:
     def _leads_to_hidden(self, link: str) -> bool:
         target = self.tree.link_target(link)
         content = self.tree.text(link)
-        hidden = content is not None and self.blindfold.filter_file(target, content) is None
-        return hidden or self.blindfold.hides_path(target)
+        if content is not None and self.blindfold.filter_file(target, content) is None:
+            return True
+        return self.blindfold.hides_path(target)
 
     def sweep(self, paths: Collection[str]) -> Iterator[tuple[str, str]]:
         """Each visible file and its text. Raises TimeoutError on a tree too large to read."""
@@ -64,48 +70,54 @@ class Snapshot:
         for path in paths:
             if time.monotonic() > deadline:
                 raise TimeoutError
-            if (text := self.shown(path)) is not None:
+            text = self.shown(path)
+            if text is not None:
                 yield path, text
 
-    def _under(self, written: str) -> tuple[str, list[str]]:
-        folder = clean_path(written)
-        prefix = f"{folder}/" if folder else ""
-        return prefix, [path for path in self.paths if path == folder or path.startswith(prefix)]
+    def _paths_under(self, folder: str) -> list[str]:
+        """`folder` may also be a single file."""
+        prefix = _prefix_of(folder)
+        return [path for path in self.paths if path == folder or path.startswith(prefix)]
 
     def list_files(self, path: str) -> str:
-        prefix, paths = self._under(path)
-        rows = []
-        if len(paths) > _MOST_LISTED:
-            inner = (name.removeprefix(prefix).partition("/") for name in paths)
-            folders = Counter(first for first, slash, _ in inner if slash)
-            rows = [f"{prefix}{name}/ ({count} files)" for name, count in folders.items()]
-            paths = [name for name in paths if "/" not in name.removeprefix(prefix)]
-        left = max(len(rows) - _MOST_LISTED, 0) + max(len(paths) - _MOST_LISTED, 0)
-        rows = rows[:_MOST_LISTED] + [name for name, _ in self.sweep(paths[:_MOST_LISTED])]
-        return "\n".join([*rows, f"[{left} more not shown]"] if left else rows) or _NOTHING_THERE
+        """If there are too many files, each subfolder gets one row."""
+        folder = clean_path(path)
+        files = self._paths_under(folder)
+        subfolders: list[str] = []
+        if len(files) > _MOST_LISTED:
+            subfolders, files = _collapse_subfolders(files, _prefix_of(folder))
+        rows = subfolders[:_MOST_LISTED] + [name for name, _ in self.sweep(files[:_MOST_LISTED])]
+        left_out = len(subfolders[_MOST_LISTED:]) + len(files[_MOST_LISTED:])
+        if left_out:
+            rows.append(f"[{left_out} more not shown]")
+        return "\n".join(rows) or _NOTHING_THERE
 
     def read_file(self, path: str, start: int, end: int) -> str:
+        """With no `end`, to the end of the file."""
         name = clean_path(path)
-        if (text := self.text(name) or self.shown(name)) is None:
+        text = self.text(name) or self.shown(name)
+        if text is None:
             return _NOTHING_THERE
         lines = text.removesuffix("\n").split("\n")
-        rows, size = [], 0
-        for number in range(max(start, 1), min(end if end > 0 else len(lines), len(lines)) + 1):
+        last = min(end, len(lines)) if end > 0 else len(lines)
+        rows = []
+        size = 0
+        for number in range(max(start, 1), last + 1):
             if size > _MOST_CHARACTERS:
                 rows.append(f"[stopped before line {number} of {len(lines)}; ask again from there]")
                 break
-            rows.append(f"{number}\t{shorten(lines[number - 1], 4000)}")
+            rows.append(f"{number}\t{shorten(lines[number - 1], _LONGEST_LINE_READ)}")
             size += len(rows[-1])
         return "\n".join(rows) or f"The file has {len(lines)} lines."
 
     def grep(self, pattern: str, path: str) -> str:
         rows: list[str] = []
         try:
-            for name, text in self.sweep(self._under(path)[1]):
+            for name, text in self.sweep(self._paths_under(clean_path(path))):
                 for number, line in matching_lines(pattern, text):
                     if len(rows) == _MOST_MATCHES:
                         return "\n".join([*rows, "[more matches not shown; narrow the search]"])
-                    rows.append(f"{name}:{number}: {shorten(line, 300)}")
+                    rows.append(f"{name}:{number}: {shorten(line, _LONGEST_LINE_MATCHED)}")
         except BadInput:
             return "That is not a valid regular expression."
         except TimeoutError:
@@ -114,10 +126,30 @@ class Snapshot:
 
     def export(self, folder: Path) -> None:
         for path in self.paths:
-            target = folder / path
-            if ".." not in path.split("/") and (text := self.shown(path)) is not None:
+            if ".." in path.split("/"):
+                continue
+            text = self.shown(path)
+            if text is not None:
+                target = folder / path
                 target.parent.mkdir(parents=True, exist_ok=True)
                 target.write_text(text, errors="replace")
+
+
+def _prefix_of(folder: str) -> str:
+    return f"{folder}/" if folder else ""
+
+
+def _collapse_subfolders(paths: list[str], prefix: str) -> tuple[list[str], list[str]]:
+    """A row for each folder directly under the prefix, and the files that are in none."""
+    counts: Counter[str] = Counter()
+    files = []
+    for path in paths:
+        subfolder, slash, _ = path.removeprefix(prefix).partition("/")
+        if slash:
+            counts[subfolder] += 1
+        else:
+            files.append(path)
+    return [f"{prefix}{name}/ ({count} files)" for name, count in counts.items()], files
 
 
 def clean_path(written: str) -> str:
