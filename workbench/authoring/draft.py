@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from workbench.errors import BadInput, Refused
 from workbench.files import read_text, write_atomically
-from workbench.models.choose import RULES, choose_models, connect
+from workbench.models.choose import RULES, Model, choose_models, connect
 from workbench.models.protocol import (
     Budget,
     Request,
@@ -25,7 +25,7 @@ from workbench.plan.read import parse_plan
 from workbench.plan.rewrite import native_table, with_checks
 from workbench.progress import Emit, Notice, ignore
 from workbench.review.bundle import Bundle, Options
-from workbench.store.config import user_config
+from workbench.store.config import UserConfig, user_config
 from workbench.text import squeeze
 from workbench.work.model import PlannedWork
 from workbench.work.terms import require_readable
@@ -70,68 +70,94 @@ class Draft(Struct):
 
     @property
     def diff(self) -> str:
-        old, new = self.old.splitlines(), self.new.splitlines()
+        old = self.old.splitlines()
+        new = self.new.splitlines()
         return "\n".join(difflib.unified_diff(old, new, self.path, self.path, lineterm=""))
 
 
 def draft(work: PlannedWork, reviewers: Sequence[str] = (), emit: Emit = ignore) -> Draft:
     plan = work.plan
     require_readable(plan)
-    checks = _propose(work, reviewers, emit)
+    proposed = _propose_checks(work, reviewers, emit)
     if plan.dialect == "native":
-        new = with_checks(plan, checks)
-        return _readable(Draft(plan.path, plan.source, new, [each.id for each in checks]))
-    by_id = {each.id: each for each in checks}
-    table = native_table([by_id.get(each.id, each) for each in work.criteria] or checks)
-    if plan.path.endswith(".json"):
-        path = plan.path.removesuffix(".json") + ".md"
-        return _readable(Draft(path, "", f"# {plan.title}\n\n{table}", list(by_id)))
-    ending = "\r\n" if "\r\n" in plan.source else "\n"
-    gap = "\n" if plan.source.endswith("\n") else "\n\n"
-    new = plan.source + (gap + table).replace("\n", ending)
-    return _readable(Draft(plan.path, plan.source, new, list(by_id)))
-
-
-def accept_draft(work: PlannedWork, drafted: Draft) -> None:
-    file = work.repo.root / drafted.path
-    if (read_text(file, drafted.path) if file.exists() else "") != drafted.old:
-        raise Refused(f"{drafted.path} is not as the draft found it. Move it, or draft again.")
-    write_atomically(file, drafted.new.encode())
-
-
-def _readable(drafted: Draft) -> Draft:
-    if problems := parse_plan(drafted.new, drafted.path).problems:
+        names = [criterion.id for criterion in proposed]
+        drafted = Draft(plan.path, plan.source, with_checks(plan, proposed), names)
+    else:
+        drafted = _with_native_table(work, proposed)
+    problems = parse_plan(drafted.new, drafted.path).problems
+    if problems:
         raise BadInput(f"{drafted.path}: the draft would not be readable: {problems[0].message}")
     return drafted
 
 
-def _propose(work: PlannedWork, reviewers: Sequence[str], emit: Emit) -> list[Criterion]:
-    lacking = {each.id: each for each in work.criteria if not each.command}
+def accept_draft(work: PlannedWork, drafted: Draft) -> None:
+    file = work.repo.root / drafted.path
+    current = read_text(file, drafted.path) if file.exists() else ""
+    if current != drafted.old:
+        raise Refused(f"{drafted.path} is not as the draft found it. Move it, or draft again.")
+    write_atomically(file, drafted.new.encode())
+
+
+def _with_native_table(work: PlannedWork, proposed: list[Criterion]) -> Draft:
+    """The table goes at the end of a Markdown plan, and in a new file beside a JSON one."""
+    plan = work.plan
+    by_id = {criterion.id: criterion for criterion in proposed}
+    criteria = [by_id.get(criterion.id, criterion) for criterion in work.criteria]
+    table = native_table(criteria or proposed)
+    if plan.path.endswith(".json"):
+        path = plan.path.removesuffix(".json") + ".md"
+        return Draft(path, "", f"# {plan.title}\n\n{table}", list(by_id))
+    addition = f"\n{table}"
+    if not plan.source.endswith("\n"):
+        addition = f"\n{addition}"
+    if "\r\n" in plan.source:
+        addition = addition.replace("\n", "\r\n")
+    return Draft(plan.path, plan.source, plan.source + addition, list(by_id))
+
+
+def _propose_checks(work: PlannedWork, reviewers: Sequence[str], emit: Emit) -> list[Criterion]:
+    """The criteria that a model gave a check. For a plan with none, it writes the criteria too."""
+    unchecked = {criterion.id: criterion for criterion in work.criteria if not criterion.command}
     config = user_config()
     model = choose_models(reviewers, config)[0]
-    if model.provider == RULES or (work.criteria and not lacking):
+    if model.provider == RULES or (work.criteria and not unchecked):
         return []
     emit(Notice(f"Asking {model} for the missing checks."))
+    if not unchecked:
+        checks = _ask(work, "Propose criteria, with their checks.", model, config)
+        return _new_criteria(checks)
+    wanted = "\n".join(f"{criterion.id}: line {criterion.line}" for criterion in unchecked.values())
+    checks = _ask(work, f"Write checks for:\n{wanted}", model, config)
+    return [
+        _with_check(unchecked[check.id], check)
+        for check in checks
+        if check.id in unchecked and check.command.strip()
+    ]
+
+
+def _ask(work: PlannedWork, task: str, model: Model, config: UserConfig) -> list[_Check]:
     bundle = Bundle(work, Options(packs=["plan"]))
-    wanted = "\n".join(f"{each.id}: line {each.line}" for each in lacking.values())
     request = Request(
         system=_SYSTEM,
         shared=tagged("plan", bundle.plan_text, work.plan.path),
-        task=f"Write checks for:\n{wanted}" if lacking else "Propose criteria, with their checks.",
+        task=task,
         submit=_TOOL,
         objection=lambda submitted: misfit(submitted, _Checks),
         files=bundle.new,
     )
     session = Session(Budget(config.max_dollars), config)
-    checks = msgspec.convert(connect(model, config).ask(request, session), _Checks).checks
-    if not lacking:
-        lacking = {
-            f"AC-{number}": Criterion(id=f"AC-{number}", text=squeeze(each.criterion), line=0)
-            for number, each in enumerate(checks, 1)
-        }
-        checks = [replace(each, id=name) for name, each in zip(lacking, checks, strict=True)]
-    return [
-        replace(lacking[each.id], command=each.command, expect=squeeze(each.expect), kind="change")
-        for each in checks
-        if each.id in lacking and each.command.strip()
-    ]
+    submitted = connect(model, config).ask(request, session)
+    return msgspec.convert(submitted, _Checks).checks
+
+
+def _new_criteria(checks: list[_Check]) -> list[Criterion]:
+    criteria = []
+    for number, check in enumerate(checks, 1):
+        if check.command.strip():
+            criterion = Criterion(id=f"AC-{number}", text=squeeze(check.criterion), line=0)
+            criteria.append(_with_check(criterion, check))
+    return criteria
+
+
+def _with_check(criterion: Criterion, check: _Check) -> Criterion:
+    return replace(criterion, command=check.command, expect=squeeze(check.expect), kind="change")

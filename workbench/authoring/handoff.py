@@ -29,25 +29,21 @@ class Answer(Struct):
 
 
 def screen_is_open(repo: Repository) -> contextlib.AbstractContextManager[None]:
-    return held(repo.git_dir / "workbench" / "screens" / os.urandom(6).hex())
+    return held(_folder(repo, "screens") / os.urandom(6).hex())
 
 
 def has_open_screen(repo: Repository) -> bool:
-    return bool(list(holders(repo.git_dir / "workbench" / "screens")))
+    return bool(list(holders(_folder(repo, "screens"))))
 
 
 def waiting_for(repo: Repository, plan: str) -> contextlib.AbstractContextManager[None]:
     _answer_file(repo, plan).unlink(missing_ok=True)
-    return held(repo.git_dir / "workbench" / "waiting" / str(os.getpid()), plan)
+    return held(_folder(repo, "waiting") / str(os.getpid()), plan)
 
 
 def awaited_plans(repo: Repository) -> list[str]:
-    waiting = holders(repo.git_dir / "workbench" / "waiting")
+    waiting = holders(_folder(repo, "waiting"))
     return sorted(plan for plan in waiting if not _answer_file(repo, plan).exists())
-
-
-def _answer_file(repo: Repository, plan: str) -> Path:
-    return repo.git_dir / "workbench" / "answers" / digest(plan)[:16]
 
 
 def give_answer(repo: Repository, plan: str, answer: Answer) -> None:
@@ -56,20 +52,35 @@ def give_answer(repo: Repository, plan: str, answer: Answer) -> None:
 
 def read_answer(repo: Repository, plan: str) -> Answer | None:
     path = _answer_file(repo, plan)
-    return msgspec.json.decode(path.read_bytes(), type=Answer) if path.exists() else None
+    if not path.exists():
+        return None
+    return msgspec.json.decode(path.read_bytes(), type=Answer)
 
 
 def adopt(work: PlannedWork) -> str:
     """Give an approved proposal a place among the repository's plans, with its notes."""
     if not work.plan.path.startswith(f"{PROPOSED}/"):
         return work.plan.path
-    stem = f"{PLANS}/{slug(work.plan.title)}"
-    names = (f"{stem}{f'-{number}' if number > 1 else ''}.md" for number in range(1, 1000))
-    path = next(
-        name
-        for name in names
-        if not (work.repo.root / name).exists() and not PlanLedger(work.repo, name).state.events
-    )
+    path = _free_plan_path(work.repo, work.plan.title)
     move(work.ledger, path)
     use(PlanLedger(work.repo, path))
     return path
+
+
+def _free_plan_path(repo: Repository, title: str) -> str:
+    """A path that has neither a file nor a ledger."""
+    stem = f"{PLANS}/{slug(title)}"
+    path = f"{stem}.md"
+    number = 1
+    while (repo.root / path).exists() or PlanLedger(repo, path).state.events:
+        number += 1
+        path = f"{stem}-{number}.md"
+    return path
+
+
+def _folder(repo: Repository, name: str) -> Path:
+    return repo.git_dir / "workbench" / name
+
+
+def _answer_file(repo: Repository, plan: str) -> Path:
+    return _folder(repo, "answers") / digest(plan)[:16]

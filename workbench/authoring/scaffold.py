@@ -12,6 +12,7 @@ from workbench.store.gate_file import GATE_NAME, find_gate
 from workbench.text import squeeze
 
 PLANS = "plans"
+_LONGEST_SLUG = 60
 
 
 def _template(name: str) -> str:
@@ -20,22 +21,25 @@ def _template(name: str) -> str:
 
 def init(repo: Repository) -> list[Path]:
     repo.prepare_home()
-    wanted = {repo.own_path("config.yaml"): "config.yaml"}
+    templates = {repo.own_path("config.yaml"): "config.yaml"}
     if find_gate(repo, repository_config(repo)) is None:
-        wanted[repo.own_path(GATE_NAME)] = "gate.md"
-    missing = [path for path in wanted if not path.exists()]
+        templates[repo.own_path(GATE_NAME)] = "gate.md"
+    missing = [path for path in templates if not path.exists()]
     for path in missing:
-        write_atomically(path, _template(wanted[path]).encode())
+        write_atomically(path, _template(templates[path]).encode())
     return missing
 
 
 def slug(title: str) -> str:
-    return "-".join(re.findall(r"[^\W_]+", title.lower()))[:60] or "plan"
+    words = re.findall(r"[^\W_]+", title.lower())
+    return "-".join(words)[:_LONGEST_SLUG] or "plan"
 
 
 def new_plan(repo: Repository, title: str, path: Path | None = None) -> Path:
     path = path or repo.root / PLANS / f"{slug(title)}.md"
-    if (repo.root / repo.relative(path)).exists():
-        raise BadInput(f"{repo.relative(path)} exists. Choose another title, or pass --path.")
-    write_atomically(path, _template("plan.md").replace("{title}", squeeze(title)).encode())
+    name = repo.relative(path)
+    if (repo.root / name).exists():
+        raise BadInput(f"{name} exists. Choose another title, or pass --path.")
+    text = _template("plan.md").replace("{title}", squeeze(title))
+    write_atomically(path, text.encode())
     return path
