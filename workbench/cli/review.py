@@ -38,7 +38,8 @@ from workbench.review.coverage import coverage_gaps
 from workbench.review.lenses import Tier
 from workbench.review.listing import History, Listed, current_findings
 from workbench.review.merge import merge_findings
-from workbench.review.round import PreparedRound, run_round
+from workbench.review.prepared import PreparedRound
+from workbench.review.round import run_round
 from workbench.review.saved_reports import read_report
 from workbench.review.triage import go_on
 from workbench.store.review_history import Round

@@ -41,8 +41,8 @@ class Submission(Struct):
     coverage: dict[str, list[str]] = {}
 
 
-def review_tool(lenses: list[Lens]) -> Tool:
-    lens = {"type": "string", "enum": [each.id for each in lenses]}
+def review_tool(lenses: list[Lens], with_coverage: bool) -> Tool:
+    lens = {"type": "string", "enum": [lens.id for lens in lenses]}
     finding = {
         "lens": lens,
         "severity": {"type": "string", "enum": list(SEVERITIES)},
@@ -58,14 +58,19 @@ def review_tool(lenses: list[Lens]) -> Tool:
         "path": {"type": "string"},
         "criteria": {"type": "array", "items": {"type": "string"}},
     }
-    lists: dict[str, Json] = {"findings": finding, "probes": probe, "coverage": served}
-    properties = {
-        key: {"type": "array", "items": schema_object(v, ("rule",))} for key, v in lists.items()
-    }
-    return Tool("submit_review", "Hand in the review.", schema_object(properties, ("coverage",)))
+    properties = {"findings": _array_of(finding, optional=("rule",)), "probes": _array_of(probe)}
+    if with_coverage:
+        properties["coverage"] = _array_of(served)
+    schema = schema_object(properties, optional=("coverage",))
+    return Tool("submit_review", "Hand in the review.", schema)
+
+
+def _array_of(properties: Json, optional: tuple[str, ...] = ()) -> Json:
+    return {"type": "array", "items": schema_object(properties, optional)}
 
 
 def objection(submitted: Json, lenses: list[Lens], owed: list[str]) -> str:
+    """What to tell the model if it must submit again. `owed` names its own lenses."""
     try:
         review = msgspec.convert(submitted, _Review, strict=False)
     except msgspec.ValidationError as error:
@@ -78,33 +83,36 @@ def objection(submitted: Json, lenses: list[Lens], owed: list[str]) -> str:
             return "A finding has an unknown lens or severity."
         if not finding.claim.strip():
             return "A finding has no claim."
-    covered = {each.lens for each in review.findings}
-    covered |= {each.lens for each in review.probes if each.probe.strip()}
-    if missing := [name for name in owed if name not in covered]:
+    covered = {finding.lens for finding in review.findings}
+    covered |= {probe.lens for probe in review.probes if probe.probe.strip()}
+    missing = [name for name in owed if name not in covered]
+    if missing:
         return f"These lenses have neither a finding nor a probe: {listed(missing, 30)}."
     return ""
 
 
 def read_submission(submitted: Json, lenses: list[Lens], sent: list[Policy]) -> Submission:
+    """A finding can cite only a policy that its reviewer was sent."""
     review = msgspec.convert(submitted, _Review, strict=False)
     axes = {lens.id: lens.axis for lens in lenses}
-    advisory = {policy.name: policy.advisory for policy in sent}
-    findings = [
-        Finding(
+    policies = {policy.name: policy for policy in sent}
+    findings = []
+    for number, reported in enumerate(review.findings, 1):
+        finding = Finding(
             id=str(number),
-            claim=each.claim.strip(),
-            severity=read_severity(each.severity) or "major",
-            lens=each.lens,
-            axis=axes[each.lens],
-            path=each.path or "",
-            line=each.line or 0,
-            quote=each.quote or "",
-            fix=each.fix or "",
-            rule=str(each.rule) if str(each.rule) in advisory else "",
-            advisory=axes[each.lens] == "standards" and advisory.get(str(each.rule), False),
+            claim=reported.claim.strip(),
+            severity=read_severity(reported.severity) or "major",
+            lens=reported.lens,
+            axis=axes[reported.lens],
+            path=reported.path or "",
+            line=reported.line or 0,
+            quote=reported.quote or "",
+            fix=reported.fix or "",
         )
-        for number, each in enumerate(review.findings, 1)
-    ]
-    return Submission(
-        findings, review.probes, {each.path: each.criteria for each in review.coverage}
-    )
+        policy = policies.get(str(reported.rule))
+        if policy:
+            finding.rule = policy.name
+            finding.advisory = finding.axis == "standards" and policy.advisory
+        findings.append(finding)
+    coverage = {served.path: served.criteria for served in review.coverage}
+    return Submission(findings, review.probes, coverage)

@@ -14,7 +14,8 @@ from workbench.models.choose import RULES, reviewers_on_offer
 from workbench.review.bundle import Options
 from workbench.review.lenses import Tier, load_packs
 from workbench.review.loop import why_stopped
-from workbench.review.round import PreparedRound, review
+from workbench.review.prepared import PreparedRound
+from workbench.review.round import review
 from workbench.review.triage import go_on
 from workbench.store.config import user_config
 from workbench.tui.content.base import ListSheet
