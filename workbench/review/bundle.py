@@ -117,7 +117,9 @@ class Bundle:
 
     @cached_property
     def elevated(self) -> list[str]:
-        return Elevation(self.work, self.change).touched if self.shows_diff else []
+        if not self.shows_diff:
+            return []
+        return Elevation(self.work, self.change).touched
 
     def _require_a_change(self) -> None:
         if not self.shows_diff or self.diffs:

@@ -39,7 +39,9 @@ def substantiate(finding: Finding, bundle: Bundle) -> Finding:
     size = len(dense(finding.quote))
     with contextlib.suppress(TimeoutError):
         for place in _places(bundle, cited):
-            shortest = _SHORTEST_IN_CITED_FILE if place.path == cited else _SHORTEST_ELSEWHERE
+            shortest = _SHORTEST_ELSEWHERE
+            if place.path == cited:
+                shortest = _SHORTEST_IN_CITED_FILE
             if size < shortest:
                 break
             span = locate(finding.quote, place.text, finding.line)

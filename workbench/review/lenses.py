@@ -79,7 +79,9 @@ class Pack(Struct, forbid_unknown_fields=True):
             return "screens"
         if self.subject:
             return self.subject
-        return "plan" if self.name == "plan" else "code"
+        if self.name == "plan":
+            return "plan"
+        return "code"
 
 
 class Packs(Struct):

@@ -106,11 +106,12 @@ def _affinities(findings: list[Finding]) -> dict[Pair, float]:
     authors = [finding.sources[0].reviewer for finding in findings]
     cosines = similarities([finding.claim for finding in findings])
     in_one_place = _pairs_in_one_place(findings)
+    for pair in in_one_place:
+        cosines.setdefault(pair, 0.0)
     scores = {}
     repeats = {}
-    for pair in cosines.keys() | in_one_place:
+    for pair, cosine in cosines.items():
         one, other = pair
-        cosine = cosines.get(pair, 0.0)
         if authors[one] == authors[other]:
             if cosine >= _REPEATS_ITSELF and pair in in_one_place:
                 repeats[pair] = 1.0

@@ -30,4 +30,6 @@ def adapt_pack(pack: Pack) -> Pack:
 
 
 def _adapt_lens(lens: Lens) -> Lens:
-    return replace(lens, prompt=_SPEC_PROMPT) if lens.id == "spec" else lens
+    if lens.id == "spec":
+        return replace(lens, prompt=_SPEC_PROMPT)
+    return lens
