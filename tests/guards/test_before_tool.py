@@ -25,6 +25,7 @@ DENIED = {
     "records": [
         "echo x >> .workbench/ledger/plan.md.jsonl",
         "git rm -r .workbench/ledger",
+        "echo x >> .workbench/changes/work.jsonl",
         "rm -r .git/workbench",
     ],
     "a person's word": [

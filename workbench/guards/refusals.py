@@ -13,7 +13,13 @@ if TYPE_CHECKING:
     from workbench.shell.calls import Call
 
 _HOME = ".workbench"
-_RECORDS = (f"{_HOME}/ledger", f"{_HOME}/judge", f"{_HOME}/cache", ".git/workbench")
+_RECORDS = (
+    f"{_HOME}/ledger",
+    f"{_HOME}/changes",
+    f"{_HOME}/judge",
+    f"{_HOME}/cache",
+    ".git/workbench",
+)
 _GATE = "The gate is a person's. Work from the plan and from `workbench feedback`."
 _OUR_RECORDS = "Only the workbench writes its records. Run `workbench verify` to add evidence."
 
