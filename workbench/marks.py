@@ -1,30 +1,38 @@
-"""The symbol and tone of each state, for every front end. No state is told by colour alone."""
+"""The symbol and tone of each state, for every front end. Colour alone never shows a state."""
+
+from typing import NamedTuple
 
 Piece = str | tuple[str, str]
 """Text, or text and its tone."""
 Line = list[Piece]
 
+
+class Mark(NamedTuple):
+    symbol: str
+    tone: str
+
+
 STAGES = ("Plan", "Falsify", "Freeze", "Assess", "Review", "Gate")
 MARKS = {
-    "pass": ("✓", "good"),
-    "fail": ("✗", "bad"),
-    "vacuous": ("○", "warn"),
-    "broken": ("!", "bad"),
-    "red": ("✓", "good"),
-    "weak red": ("~", "warn"),
-    "green": ("✓", "good"),
-    "already green": ("✗", "bad"),
-    "not green": ("✗", "bad"),
-    "verified": ("✓", "good"),
-    "failed": ("✗", "bad"),
-    "contradicted": ("≠", "bad"),
-    "unverified": ("·", "quiet"),
-    "stale": ("↻", "warn"),
-    "manual": ("·", "quiet"),
-    "not run": ("·", "quiet"),
-    "waiting": ("·", "quiet"),
-    "working": ("◐", "warn"),
-    "done": ("✓", "good"),
+    "pass": Mark("✓", "good"),
+    "fail": Mark("✗", "bad"),
+    "vacuous": Mark("○", "warn"),
+    "broken": Mark("!", "bad"),
+    "red": Mark("✓", "good"),
+    "weak red": Mark("~", "warn"),
+    "green": Mark("✓", "good"),
+    "already green": Mark("✗", "bad"),
+    "not green": Mark("✗", "bad"),
+    "verified": Mark("✓", "good"),
+    "failed": Mark("✗", "bad"),
+    "contradicted": Mark("≠", "bad"),
+    "unverified": Mark("·", "quiet"),
+    "stale": Mark("↻", "warn"),
+    "manual": Mark("·", "quiet"),
+    "not run": Mark("·", "quiet"),
+    "waiting": Mark("·", "quiet"),
+    "working": Mark("◐", "warn"),
+    "done": Mark("✓", "good"),
 }
 SEVERITY_TONES = {"critical": "bad", "major": "warn", "minor": "quiet"}
 DIFF_TONES = {"+": "good", "-": "bad", "@": "quiet"}

@@ -7,7 +7,8 @@ import time
 
 from workbench.git.repository import Repository
 from workbench.tui.app import WorkbenchApp
-from workbench.tui.plan_screen import PlanScreen, read_opening
+from workbench.tui.subject import change_opening, plan_opening
+from workbench.tui.work_screen import WorkScreen
 
 
 def in_event_loop(test):
@@ -52,7 +53,9 @@ async def driving(first, size=(140, 40)):
 
 @contextlib.asynccontextmanager
 async def opened(project, plan="plan.md", size=(140, 40)):
-    opening = read_opening(Repository(project.root), plan)
-    async with driving(lambda: PlanScreen(opening), size) as driver:
+    """With `plan=None`, on the branch's change."""
+    repo = Repository(project.root)
+    opening = plan_opening(repo, plan) if plan else change_opening(repo)
+    async with driving(lambda: WorkScreen(opening), size) as driver:
         await driver.see("Next: ")
         yield driver

@@ -8,7 +8,7 @@ from workbench.judge.store import JudgeStore
 from workbench.tui.label_screen import LabelScreen
 
 
-def docket_of(project):
+def store_of(project):
     return JudgeStore(Repository(project.root))
 
 
@@ -27,13 +27,13 @@ def key_for(ui, word):
 @in_event_loop
 async def test_labelling_by_keys(project):
     import_pairs(project, 20)
-    session = LabelSession(docket_of(project))
+    session = LabelSession(store_of(project))
     async with driving(lambda: LabelScreen(session), (80, 24)) as ui:
         await ui.see("[b]apple[/b]")
         assert "Crisper" not in ui.text
         await ui.press(key_for(ui, "pear"), see="✗ chose")
         assert "Crisper" in ui.text
-        [label] = docket_of(project).labels.values()
+        [label] = store_of(project).labels.values()
         assert (label.choice, label.by) == ("b", "tester")
         await ui.press("d", see="1 disagreement")
         await ui.press("enter", see="(chosen by tester)")
@@ -46,13 +46,13 @@ async def test_labelling_by_keys(project):
             await ui.press(key_for(ui, "[b]apple"), see=f" {left} left")
         await ui.see("✓ trusted")
         await ui.press("f", see="kappa")
-    assert docket_of(project).labels[label.pair].note == "Close call"
-    assert LabelSession(docket_of(project)).left == 1
+    assert store_of(project).labels[label.pair].note == "Close call"
+    assert LabelSession(store_of(project)).left == 1
 
 
 def test_pairs_and_sides_come_in_random_order(project):
     import_pairs(project, 200)
-    session, shown = LabelSession(docket_of(project), random=Random(3)), []
+    session, shown = LabelSession(store_of(project), random=Random(3)), []
     while session.current:
         shown.append(session.current)
         session.skip()

@@ -16,7 +16,8 @@ def planned(project):
 
 
 def line_of(ui):
-    return ui.app.screen.main.sheet.text(ui.app.screen.main.sheet.cursor)
+    content = ui.app.screen.main.content
+    return content.text(content.cursor)
 
 
 @in_event_loop

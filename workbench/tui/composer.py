@@ -3,64 +3,100 @@
 import asyncio
 import contextlib
 from collections.abc import Callable
-from typing import Any
 
 from msgspec.structs import replace
 from textual import events
 from textual.app import ComposeResult
-from textual.screen import ModalScreen
 from textual.widgets import TextArea
 
 from workbench.domain.findings import SEVERITIES
+from workbench.failures import explain
 from workbench.store.events import Noted
-from workbench.tui.drawing import ink
+from workbench.tui.bar import Bar
+from workbench.tui.base_screen import TypingScreen
+from workbench.tui.drawing import styled
 
-_SAVE_EVERY_SECONDS = 0.25
+_SECONDS_BETWEEN_DRAFTS = 0.25
+_SECONDS_BETWEEN_SAVES = 0.75
 _LONGEST_SETTLING = 5
+_NEW_LINE_KEYS = ("ctrl+j", "shift+enter", "alt+enter")
+_CLOSING_KEYS = ("enter", "escape", "ctrl+c")
 
 
 class _Box(TextArea):
-    def __init__(self, text: str, keys: dict[str, Callable[[], object]]) -> None:
+    """Leaves tab, and the keys that close it, to `on_command`."""
+
+    def __init__(self, text: str, on_command: Callable[[str], None]) -> None:
         super().__init__(text, highlight_cursor_line=False)
         self.cursor_blink = False
-        self._own_keys = keys
-        self.obeyed = asyncio.Event()
+        self._pass_on = on_command
 
     async def _on_key(self, event: events.Key) -> None:
-        if event.key in ("ctrl+j", "shift+enter", "alt+enter"):
+        if event.key in _NEW_LINE_KEYS:
             self.insert("\n")
-        elif event.key in self._own_keys:
-            self._own_keys[event.key]()
-            self.obeyed.set()
+        elif event.key == "tab" or event.key in _CLOSING_KEYS:
+            self._pass_on(event.key)
         else:
             return
         event.stop()
         event.prevent_default()
 
 
-class Composer(ModalScreen[Any]):
+class Composer(TypingScreen):
     advice = "enter done · esc cancel"
 
     def __init__(self, title: str, text: str = "") -> None:
         super().__init__()
-        leaving = dict.fromkeys(("escape", "ctrl+c"), self.leave)
-        self.box = _Box(text, {"enter": self.finish, "tab": self.cycle, **leaving})
-        self.box.border_title = ink(title)
-        self.box.border_subtitle = ink(self.advice)
+        self.box = _Box(text, self._run_command)
+        self.box.border_title = styled(title)
+        self.box.border_subtitle = styled(self.advice)
+        self._error_bar = Bar(id="error")
+        self._error_bar.display = False
+        self._closing_key_handled = asyncio.Event()
 
     def compose(self) -> ComposeResult:
         yield self.box
+        yield self._error_bar
 
     def on_mount(self) -> None:
         self.set_focus(self.box)
         self.box.move_cursor(self.box.document.end)
 
+    def _run_command(self, key: str) -> None:
+        """After an error the box stays open, with its text."""
+        try:
+            if key == "tab":
+                self.cycle()
+            elif key == "enter":
+                self.finish()
+            else:
+                self.leave()
+        except Exception as error:
+            self.save()
+            self._show_error(error)
+        if key in _CLOSING_KEYS:
+            self._closing_key_handled.set()
+
     async def settle(self, key: str) -> None:
-        """Wait until a key that may close this has been acted on."""
-        if key in ("enter", "escape", "ctrl+c"):
-            self.box.obeyed.clear()
+        if key in _CLOSING_KEYS:
+            self._closing_key_handled.clear()
             with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(self.box.obeyed.wait(), _LONGEST_SETTLING)
+                await asyncio.wait_for(self._closing_key_handled.wait(), _LONGEST_SETTLING)
+
+    def try_saving(self, write: Callable[[], None]) -> bool:
+        try:
+            write()
+        except OSError as error:
+            self.box.border_subtitle = styled(f"Not saved: {error.strerror}")
+            return False
+        except Exception as error:
+            self._show_error(error)
+            return False
+        return True
+
+    def _show_error(self, error: Exception) -> None:
+        self._error_bar.display = True
+        self._error_bar.show([styled((explain(error).message, "bad"))])
 
     def close(self, answer: object) -> None:
         if self.is_active:
@@ -86,18 +122,16 @@ class SavingComposer(Composer):
         self._keep = keep
 
     def on_mount(self) -> None:
-        self.set_interval(_SAVE_EVERY_SECONDS * 3, self._save)
+        self.set_interval(_SECONDS_BETWEEN_SAVES, self.save)
 
-    def _save(self) -> bool:
-        try:
-            self._keep(self.box.text.strip())
-        except OSError as error:
-            self.box.border_subtitle = ink(f"Not saved: {error.strerror}")
-            return False
-        return True
+    def _keep_text(self) -> None:
+        self._keep(self.box.text.strip())
+
+    def save(self) -> None:
+        self.try_saving(self._keep_text)
 
     def finish(self) -> None:
-        if self._save():
+        if self.try_saving(self._keep_text):
             self.close(self.box.text)
 
     leave = finish
@@ -108,10 +142,14 @@ class NoteComposer(Composer):
 
     advice = "enter save · tab severity · ^j new line"
 
-    def __init__(self, note: Noted, keep_draft: Callable[[Noted], None]) -> None:
+    def __init__(self, note: Noted, place: str, keep_draft: Callable[[Noted], None]) -> None:
+        """`place` says what the note is on."""
         super().__init__("", note.text if note.suggestion is None else note.suggestion)
-        self._note, self._kept, self._keep_draft = note, note, keep_draft
-        self._entitle()
+        self._note = note
+        self._place = place
+        self._last_draft = note
+        self._keep_draft = keep_draft
+        self._show_title()
 
     @property
     def note(self) -> Noted:
@@ -120,30 +158,32 @@ class NoteComposer(Composer):
         return replace(self._note, suggestion=self.box.text)
 
     def on_mount(self) -> None:
-        self.set_interval(_SAVE_EVERY_SECONDS, self._save)
+        self.set_interval(_SECONDS_BETWEEN_DRAFTS, self._save_while_open)
 
-    def _save(self) -> None:
-        if self.is_active and self.note != self._kept:
-            self._kept = self.note
-            try:
-                self._keep_draft(self._kept)
-            except OSError as error:
-                self.box.border_subtitle = ink(f"Not saved: {error.strerror}")
+    def _save_while_open(self) -> None:
+        if self.is_active:
+            self.save()
 
-    def _entitle(self) -> None:
-        note = self._note
-        kind = "Comment on" if note.suggestion is None else "Replacement for"
-        place = f"{note.path}:{note.line}" if note.line else "the whole plan"
-        self.box.border_title = ink(f"{kind} {place} · {note.severity}")
+    def save(self) -> None:
+        self.try_saving(self._keep_if_changed)
+
+    def _keep_if_changed(self) -> None:
+        if self.note != self._last_draft:
+            self._last_draft = self.note
+            self._keep_draft(self._last_draft)
+
+    def _show_title(self) -> None:
+        kind = "Comment on" if self._note.suggestion is None else "Replacement for"
+        self.box.border_title = styled(f"{kind} {self._place} · {self._note.severity}")
 
     def cycle(self) -> None:
-        self._note = replace(
-            self._note, severity=SEVERITIES[SEVERITIES.index(self._note.severity) - 1]
-        )
-        self._entitle()
+        """To the next graver severity, and from the gravest back to the mildest."""
+        graver = SEVERITIES[SEVERITIES.index(self._note.severity) - 1]
+        self._note = replace(self._note, severity=graver)
+        self._show_title()
 
     def finish(self) -> None:
-        self._save()
+        self.save()
         self.close(self.note)
 
     leave = finish

@@ -1,28 +1,32 @@
 """Dialogs made of one pane: something to read, and something to agree to."""
 
+from collections.abc import Callable, Container, Sequence
+
 from textual.app import ComposeResult
 
 from workbench.tui.base_screen import PaneScreen
-from workbench.tui.content.base import Paragraph, Sheet, TextSheet
-from workbench.tui.keys import ACTIONS
+from workbench.tui.content.base import Content, Paragraph, TextContent
+from workbench.tui.interfaces import Dialogs
+from workbench.tui.keys import ACTION_GROUPS, Keymap
 from workbench.tui.pane import Pane
 
 
 class Reader(PaneScreen):
     hints: tuple[str, ...] = ("search", "quit")
 
-    def __init__(self, sheet: Sheet) -> None:
-        super().__init__(Pane(sheet))
+    def __init__(self, content: Content) -> None:
+        super().__init__(Pane(content))
         self.add_class("dialog")
 
     def compose(self) -> ComposeResult:
-        self.fit_to_sheet()
+        self.fit_to_content()
         yield self.pane
         yield self.footer
 
-    def fit_to_sheet(self) -> None:
-        sheet, width = self.pane.sheet, min(self.app.size.width * 94 // 100, 100) - 4
-        rows = sum(len(sheet.draw(index, width)) for index in range(min(len(sheet), 100)))
+    def fit_to_content(self) -> None:
+        # The width is the style sheet's, less the border and the pane's margins.
+        width = min(self.app.size.width * 94 // 100, 100) - 4
+        rows = self.pane.content.count_rows(width, most_items=100)
         self.pane.styles.height = max(rows, 3) + 2
 
     def do_quit(self) -> None:
@@ -34,8 +38,8 @@ class Reader(PaneScreen):
 class Confirm(Reader):
     hints = ("yes", "no")
 
-    def __init__(self, question: str, details: list[Paragraph]) -> None:
-        super().__init__(TextSheet(question, details))
+    def __init__(self, question: str, details: Sequence[Paragraph]) -> None:
+        super().__init__(TextContent(question, details))
 
     def do_yes(self) -> None:
         self.dismiss(True)
@@ -44,15 +48,27 @@ class Confirm(Reader):
         self.dismiss(False)
 
 
-def help_sheet(screen: PaneScreen) -> Sheet:
+def confirm(
+    dialogs: Dialogs, question: str, details: Sequence[Paragraph], if_yes: Callable[[], object]
+) -> None:
+    def answered(agreed: bool) -> None:
+        if agreed:
+            if_yes()
+
+    dialogs.open_dialog(Confirm(question, details), answered)
+
+
+def help_content(keymap: Keymap, offered: Container[str]) -> Content:
     lines: list[Paragraph] = []
-    keys = screen.shell.keymap.keys
-    for group, actions in ACTIONS.items():
-        rows: list[Paragraph] = [
-            [(f"  {' '.join(keys[name]):17}", "accent"), f"{text:50}", (name, "quiet")]
-            for name, (_, _, text) in actions.items()
-            if screen.handler(name)
-        ]
-        lines += [(group, "heading"), *rows, ""] if rows else []
+    for group, actions in ACTION_GROUPS.items():
+        rows: list[Paragraph] = []
+        for name, action in actions.items():
+            if name in offered:
+                keys = " ".join(keymap.keys[name])
+                rows.append(
+                    [(f"  {keys:17}", "accent"), f"{action.description:50}", (name, "quiet")]
+                )
+        if rows:
+            lines += [(group, "heading"), *rows, ""]
     lines.append(("To rebind a key, put `keys: {ACTION: KEY}` in your configuration.", "quiet"))
-    return TextSheet("Keys in this view", lines)
+    return TextContent("Keys in this view", lines)

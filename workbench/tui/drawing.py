@@ -1,6 +1,7 @@
-"""Small pieces for making rows of styled text. Foreign text enters only through `ink`."""
+"""Small pieces for making rows of styled text. Foreign text enters only through `styled`."""
 
 from collections.abc import Iterable
+from itertools import zip_longest
 
 from rich.text import Text
 
@@ -12,16 +13,22 @@ LONGEST_LINE = 5_000
 Piece = str | tuple[str, str] | Text
 
 
-def ink(*pieces: Piece) -> Text:
+def styled(*pieces: Piece) -> Text:
     """Never markup, and never a control character."""
     text = Text()
     for piece in pieces:
         if isinstance(piece, Text):
             text.append_text(piece)
+        elif isinstance(piece, str):
+            text.append(_safe(piece))
         else:
-            words, tone = (piece, "") if isinstance(piece, str) else piece
-            text.append(printable(shorten(words, LONGEST_LINE).expandtabs(4)), tone or None)
+            words, tone = piece
+            text.append(_safe(words), tone or None)
     return text
+
+
+def _safe(words: str) -> str:
+    return printable(shorten(words, LONGEST_LINE).expandtabs(4))
 
 
 def marked(state: str, label: str = "") -> tuple[str, str]:
@@ -40,16 +47,18 @@ def wrap(text: Text, width: int) -> list[Text]:
 
 def hang(first: Text, rows: Iterable[Text], rest: Text | None = None) -> list[Text]:
     """Put `first` before the first row, and `rest`, or as much space, before the others."""
-    rest = Text(" " * first.cell_len) if rest is None else rest
+    if rest is None:
+        rest = Text(" " * first.cell_len)
     return [Text.assemble(rest if number else first, row) for number, row in enumerate(rows)]
 
 
 def labelled(label: Piece, body: Piece, width: int) -> list[Text]:
-    first = ink(label)
-    return hang(first, wrap(ink(body), width - first.cell_len))
+    first = styled(label)
+    return hang(first, wrap(styled(body), width - first.cell_len))
 
 
 def fit(text: Text, width: int) -> Text:
+    """The first line, cut or padded to that width."""
     fitted = text.split("\n")[0] if "\n" in text.plain else text.copy()
     fitted.truncate(max(width, 1), overflow="ellipsis", pad=True)
     return fitted
@@ -60,10 +69,7 @@ def spread(left: Text, right: Text, width: int) -> Text:
 
 
 def side_by_side(columns: list[list[Text]], widths: list[int], gap: Text) -> list[Text]:
-    return [
-        gap.join(
-            fit(rows[number] if number < len(rows) else Text(), width)
-            for rows, width in zip(columns, widths, strict=True)
-        )
-        for number in range(max(map(len, columns)))
-    ]
+    rows = []
+    for cells in zip_longest(*columns, fillvalue=Text()):
+        rows.append(gap.join(fit(cell, width) for cell, width in zip(cells, widths, strict=True)))
+    return rows

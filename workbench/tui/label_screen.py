@@ -1,58 +1,32 @@
 """Label pairs: the task, two candidates side by side, and afterwards what the judge said."""
 
-import re
-from collections.abc import Callable
+from functools import partial
 
-from rich.text import Text
 from textual.app import ComposeResult
 from textual.widget import Widget
 
 from workbench.judge import charts
 from workbench.judge.agreement import Figures, figures
-from workbench.judge.labelling import LabelSession, Showing
-from workbench.judge.records import Choice, Decision, Label, Pair
+from workbench.judge.labelling import LabelSession
+from workbench.judge.records import Choice
 from workbench.judge.reviewers import reviewer_standings
-from workbench.marks import DIFF_TONES
-from workbench.text import canonical, counted, percent, squeeze
+from workbench.marks import Line
+from workbench.text import counted
 from workbench.tui.bar import Bar
 from workbench.tui.base_screen import PaneScreen
 from workbench.tui.composer import SavingComposer
-from workbench.tui.content.base import ListSheet, Paragraph, TextSheet
+from workbench.tui.content import judging
+from workbench.tui.content.base import ListContent, Paragraph, TextContent
 from workbench.tui.dialogs import Reader
-from workbench.tui.drawing import fit, ink, labelled
+from workbench.tui.drawing import fit, styled
 from workbench.tui.pane import Pane
 
-_IS_DIFF = re.compile(r"^--- .*\n\+\+\+ .*\n@@ ", re.M)
 _LIVE_JUDGES = 2
-_Disagreement = tuple[Pair, Label, Decision]
+_TALL = 30
 
 
-def _paragraphs(text: str) -> list[Paragraph]:
-    lines = canonical(text).strip("\n").split("\n")
-    if not _IS_DIFF.search(text):
-        return list(lines)
-    return [
-        (line, "strong" if line[:4] in ("--- ", "+++ ") else DIFF_TONES.get(line[:1], ""))
-        for line in lines
-    ]
-
-
-def _opinion(decision: Decision, showing: Showing, mine: Choice | None) -> list[Paragraph]:
-    if (winner := decision.winner) is None:
-        word = ("· was undecided", "quiet")
-    elif winner == mine:
-        word = (f"✓ agrees: {showing.flip(winner)}", "good")
-    else:
-        word = (f"{'·' if mine == 'tie' else '✗'} chose {showing.flip(winner)}", "bad")
-    sure = f"  {percent(decision.confidence)} sure" * (decision.confidence is not None)
-    reasons = decision.reasons
-    if showing.swapped:
-        reasons = re.sub(r"(?m)(?<=^With )[ab](?= first:)", lambda m: "ab"[m[0] == "a"], reasons)
-    heading = ink((decision.judge, "strong"), "  ", word, (sure, "quiet"))
-    return [
-        heading,
-        *sorted(filter(None, reasons.split("\n")), key=lambda line: line[:6] == "With b"),
-    ]
+def _is_fully_labelled(found: Figures) -> bool:
+    return found.pairs == found.labelled + found.ties
 
 
 class LabelScreen(PaneScreen):
@@ -69,111 +43,123 @@ class LabelScreen(PaneScreen):
     )
 
     def __init__(self, session: LabelSession) -> None:
-        self.left, self.right, self.task_pane, self.last = Pane(), Pane(), Pane(), Pane()
-        super().__init__(self.left, self.right, self.task_pane, self.last)
-        self.session = session
-        self.top = Bar(id="rail")
+        self._left = Pane()
+        self._right = Pane()
+        self._task_pane = Pane()
+        self._last_pair = Pane()
+        super().__init__(self._left, self._right, self._task_pane, self._last_pair)
+        self._session = session
+        self._top = Bar(id="rail")
         self._figures: dict[str, Figures] = {}
-        self._counting = self._recount = False
+        self._is_counting = False
+        self._needs_recount = False
 
     def compose(self) -> ComposeResult:
-        yield from (self.top, self.task_pane, Widget(self.left, self.right, id="body"))
-        yield from (self.last, self.footer)
+        yield self._top
+        yield self._task_pane
+        yield Widget(self._left, self._right, id="body")
+        yield self._last_pair
+        yield self.footer
 
     def on_mount(self) -> None:
-        self._advance()
+        self._show_session()
 
     def on_resize(self) -> None:
         self._size_panes()
         self._draw_top()
 
-    def _advance(self) -> None:
-        session = self.session
-        if showing := session.current:
-            note = session.label_of(showing.pair).note
-            task = [(f"Your note: {note}", "warn")] * bool(note)
-            self.task_pane.show(TextSheet("Task", [*task, *_paragraphs(showing.pair.task)]))
-        else:
-            done = "No pair is left to label." if session.store.pairs else "There are no pairs yet."
-            more = "`workbench judge run` and `workbench judge import` add some."
-            self.task_pane.show(TextSheet("Task", [(done, "strong"), (more, "quiet")]))
-        for pane, action, text in zip(
-            (self.left, self.right),
-            ("pick_a", "pick_b"),
-            showing.texts if showing else ("", ""),
-            strict=True,
-        ):
-            pane.show(TextSheet(action[-1], _paragraphs(text)))
-        self.last.show(self._reveal())
+    def _show_session(self) -> None:
+        showing = self._session.current
+        left, right = showing.texts if showing else ("", "")
+        self._task_pane.show(TextContent("Task", self._task_lines()))
+        self._left.show(TextContent("a", judging.paragraphs(left)))
+        self._right.show(TextContent("b", judging.paragraphs(right)))
+        self._last_pair.show(self._revealed())
         self._size_panes()
         self._draw_top()
         self._count()
 
-    def _reveal(self) -> TextSheet:
-        if (showing := self.session.revealed) is None:
-            return TextSheet(
-                "The judge", [("Its choice is shown once you have made yours.", "quiet")]
-            )
-        mine = self.session.label_of(showing.pair).choice
-        decisions = self.session.decisions_on(showing.pair)
-        lines = [line for each in decisions for line in _opinion(each, showing, mine)]
+    def _task_lines(self) -> list[Paragraph]:
+        session = self._session
+        if session.current is None:
+            done = "No pair is left to label." if session.store.pairs else "There are no pairs yet."
+            more = "`workbench judge run` and `workbench judge import` add some."
+            return [(done, "strong"), (more, "quiet")]
+        lines = judging.paragraphs(session.current.pair.task)
+        note = session.label_of(session.current.pair).note
+        if note:
+            lines.insert(0, (f"Your note: {note}", "warn"))
+        return lines
+
+    def _revealed(self) -> TextContent:
+        showing = self._session.revealed
+        if showing is None:
+            advice = "Its choice is shown once you have made yours."
+            return TextContent("The judge", [(advice, "quiet")])
+        mine = self._session.label_of(showing.pair).choice
+        lines = []
+        for decision in self._session.decisions_on(showing.pair):
+            lines += judging.opinion(decision, showing, mine)
         title = f"The last pair: you chose {showing.flip(mine or 'tie')}"
-        return TextSheet(title, lines or [("No judge has seen it.", "quiet")])
+        return TextContent(title, lines or [("No judge has seen it.", "quiet")])
 
     def _size_panes(self) -> None:
         width, height = self.app.size
-        sheet = self.task_pane.sheet
-        rows = sum(len(sheet.draw(index, width - 4)) for index in range(min(len(sheet), height)))
-        self.task_pane.styles.height = min(rows, height // 4) + 2
-        self.last.styles.height = 5 if height < 30 else 7
+        rows = self._task_pane.content.count_rows(width - 4, most_items=height)
+        self._task_pane.styles.height = min(rows, height // 4) + 2
+        self._last_pair.styles.height = 7 if height >= _TALL else 5
 
     def _draw_top(self) -> None:
-        width = self.app.size.width - 2
-        lines = [ink(("Which is better?", "heading"), (f"  {self.session.left:,} left", "quiet"))]
+        width, height = self.app.size
+        left = f"  {self._session.left:,} left"
+        lines = [styled(("Which is better?", "heading"), (left, "quiet"))]
+        has_room_for_charts = height >= _TALL or len(self._figures) == 1
         for name, found in list(self._figures.items())[:_LIVE_JUDGES]:
-            lines.append(ink(*charts.headline(name, found)))
-            lines += [ink(*charts.agreement_chart(found))] * (
-                self.app.size.height >= 30 or len(self._figures) == 1
-            )
-        self.top.show([fit(line, width) for line in lines])
+            lines.append(styled(*charts.headline(name, found)))
+            if has_room_for_charts:
+                lines.append(styled(*charts.agreement_chart(found)))
+        self._top.show([fit(line, width - 2) for line in lines])
 
     def _count(self) -> None:
         """Off the keys' thread, and one count at a time however fast the labels come."""
-        if self._counting:
-            self._recount = True
+        if self._is_counting:
+            self._needs_recount = True
             return
-        self._counting, self._recount = True, False
-        store, only = self.session.store, self.session.judge
+        self._is_counting = True
+        self._needs_recount = False
+        store = self._session.store
         labels = store.labels.copy()
 
         def count() -> None:
-            found = {
-                name: figures(decisions, labels)
-                for name, decisions in reversed(store.decisions.items())
-                if only in ("", name)
-            }
-            self.shell.from_thread(lambda: self._counted(found))
+            found = {}
+            try:
+                for name, decisions in reversed(store.decisions.items()):
+                    if self._session.judge in ("", name):
+                        found[name] = figures(decisions, labels)
+            finally:
+                self.application.from_thread(partial(self._counted, found))
 
-        self.run_worker(count, thread=True)
+        self.application.in_thread(count)
 
     def _counted(self, found: dict[str, Figures]) -> None:
         # Those with pairs still to label come first: theirs are the figures that move.
-        ranked = sorted(
-            found.items(), key=lambda row: row[1].pairs == row[1].labelled + row[1].ties
-        )
-        self._figures, self._counting = self._figures | dict(ranked), False
+        for name in sorted(found, key=lambda name: _is_fully_labelled(found[name])):
+            self._figures[name] = found[name]
+        self._is_counting = False
         if self.is_attached:
             self._draw_top()
-            if self._recount:
+            if self._needs_recount:
                 self._count()
 
-    def _step(self, step: Callable[[], None]) -> None:
-        step()
-        self._advance()
-
     def _scroll(self, rows: int) -> None:
-        for pane in (self.left, self.right) if self.pane is self.left else (self.pane,):
-            pane.scroll_rows(rows)
+        """The right candidate keeps up with the left one."""
+        self.pane.scroll_rows(rows)
+        if self.pane is self._left:
+            self._right.scroll_rows(rows)
+
+    def _choose(self, choice: Choice) -> None:
+        self._session.choose(choice)
+        self._show_session()
 
     def do_down(self) -> None:
         self._scroll(1)
@@ -188,69 +174,66 @@ class LabelScreen(PaneScreen):
         self._scroll(-(self.pane.size.height // 2))
 
     def do_pick_a(self) -> None:
-        self._step(lambda: self.session.choose("a"))
+        self._choose("a")
 
     def do_pick_b(self) -> None:
-        self._step(lambda: self.session.choose("b"))
+        self._choose("b")
 
     def do_tie(self) -> None:
-        self._step(lambda: self.session.choose("tie"))
+        self._choose("tie")
 
     def do_skip(self) -> None:
-        self._step(self.session.skip)
+        self._session.skip()
+        self._show_session()
 
     def do_undo(self) -> None:
-        self._step(self.session.undo)
+        self._session.undo()
+        self._show_session()
 
     def do_remark(self) -> None:
-        session = self.session
-        on_last = self.pane is self.last or session.current is None
-        if showing := session.revealed if on_last else session.current:
-            pair = showing.pair
-            title = f"Note on {'the last' if on_last else 'this'} pair"
-            box = SavingComposer(
-                title, session.label_of(pair).note, lambda t: session.note(pair, t)
-            )
-            self.shell.open_dialog(box, lambda _: self._advance())
+        session = self._session
+        if self.pane is self._last_pair or session.current is None:
+            showing = session.revealed
+            title = "Note on the last pair"
+        else:
+            showing = session.current
+            title = "Note on this pair"
+        if showing:
+            note = session.label_of(showing.pair).note
+            box = SavingComposer(title, note, partial(session.note, showing.pair))
+            self.application.open_dialog(box, lambda _: self._show_session())
 
     def do_disagreements(self) -> None:
-        self.shell.open_dialog(_Disagreements(self.session.disagreements()))
+        rows = [judging.Disagreement(*row) for row in self._session.disagreements()]
+        self.application.open_dialog(_Disagreements(rows))
 
     def do_figures(self) -> None:
-        lines = [x for each in self._figures.items() for x in (*charts.judge_report(*each), [])]
-        lines += charts.reviewer_report(reviewer_standings(self.session.store.repo))
-        sheet = TextSheet(
-            "Figures", [ink(*line) for line in lines], "No judge has decided anything."
-        )
-        self.shell.open_dialog(Reader(sheet).add_class("wide"))
+        lines: list[Line] = []
+        for name, found in self._figures.items():
+            lines += [*charts.judge_report(name, found), []]
+        lines += charts.reviewer_report(reviewer_standings(self._session.store.repo))
+        rows = [styled(*line) for line in lines]
+        content = TextContent("Figures", rows, empty="No judge has decided anything.")
+        self.application.open_dialog(Reader(content).add_class("wide"))
 
     def do_quit(self) -> None:
-        if len(self.app.screen_stack) > 2:
+        # Textual keeps a blank screen at the bottom of the stack.
+        is_over_another_screen = len(self.app.screen_stack) > 2
+        if is_over_another_screen:
             self.dismiss(None)
         else:
             self.app.exit()
 
 
-def _draw_disagreement(row: _Disagreement, width: int) -> list[Text]:
-    pair, label, decision = row
-    said = f"  {label.by}: {label.choice}  {decision.judge}: {decision.winner}"
-    rows = [fit(ink((pair.id, "strong"), (said, "warn"), (f"  {label.note}", "quiet")), width)]
-    return rows + labelled("  ", (squeeze(pair.task[:400]), "quiet"), width)[:1]
-
-
 class _Disagreements(Reader):
     hints = ("open", "search", "quit")
 
-    def __init__(self, rows: list[_Disagreement]) -> None:
+    def __init__(self, rows: list[judging.Disagreement]) -> None:
         title = counted(len(rows), "disagreement")
-        self.rows = ListSheet(title, rows, _draw_disagreement, empty="No judge differs from you.")
-        super().__init__(self.rows)
+        empty = "No judge differs from you."
+        self._list = ListContent(title, rows, judging.draw_disagreement, empty=empty)
+        super().__init__(self._list)
 
     def do_open(self) -> None:
-        if self.rows.current:
-            pair, label, decision = self.rows.current
-            lines = _opinion(decision, Showing(pair), label.choice)
-            for name in ("task", "a", "b"):
-                title = f"── {name}{f' (chosen by {label.by})' * (name == label.choice)}"
-                lines += ["", (title, "heading"), *_paragraphs(getattr(pair, name))]
-            self.shell.open_dialog(Reader(TextSheet(pair.id, lines)))
+        if self._list.current:
+            self.application.open_dialog(Reader(judging.disagreement_in_full(self._list.current)))

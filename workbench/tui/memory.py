@@ -8,26 +8,28 @@ from msgspec import Struct
 from workbench.files import write_atomically
 from workbench.git.repository import Repository
 from workbench.text import digest
+from workbench.tui.names import ViewName
 
 
 class Memory(Struct):
-    view: str = "plan"
-    cursors: dict[str, int] = {}
+    view: ViewName = ViewName.PLAN
+    cursors: dict[ViewName, int] = {}
     reviewed: dict[str, str] = {}
     """The blob of each file that was marked as reviewed. A change unmarks it."""
     split: bool = False
 
 
-def _path(repo: Repository, plan: str) -> Path:
-    return repo.private / "screen" / digest(plan)[:16]
+def _path(repo: Repository, key: str) -> Path:
+    return repo.private / "screen" / digest(key)[:16]
 
 
-def recall(repo: Repository, plan: str) -> Memory:
+def recall(repo: Repository, key: str) -> Memory:
     try:
-        return msgspec.json.decode(_path(repo, plan).read_bytes(), type=Memory)
+        return msgspec.json.decode(_path(repo, key).read_bytes(), type=Memory)
     except (FileNotFoundError, msgspec.DecodeError):
         return Memory()
 
 
-def remember(repo: Repository, plan: str, memory: Memory) -> None:
-    write_atomically(_path(repo, plan), msgspec.json.encode(memory))
+def remember(repo: Repository, key: str, memory: Memory) -> None:
+    if memory != recall(repo, key):
+        write_atomically(_path(repo, key), msgspec.json.encode(memory))

@@ -1,8 +1,9 @@
-"""The one scrolling widget. It draws a sheet through the Line API, visible rows only."""
+"""The one scrolling widget. It draws its content through the Line API, visible rows only."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 
+from msgspec import Struct
 from rich.console import Console
 from rich.segment import Segment
 from rich.text import Text
@@ -12,14 +13,32 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from workbench.tui.content.base import Sheet, TextSheet
-from workbench.tui.drawing import ink, wrap
+from workbench.tui.content.base import Content, TextContent
+from workbench.tui.drawing import styled, wrap
 from workbench.tui.theme import console_for
 
 _MOST_CACHED = 500
 _WHEEL_ROWS = 3
 # A column for the cursor's mark, and one for the scroll bar.
 _MARGINS = 2
+_MOST_ROWS_REPAINTED_SINGLY = 11
+
+
+class _Row(Struct):
+    """One row on screen."""
+
+    item: int | None
+    """The index of the item that it is part of."""
+    strip: Strip
+    is_selected: bool = False
+    has_scroll_thumb: bool = False
+
+    def looks_like(self, other: "_Row") -> bool:
+        return (
+            self.strip is other.strip
+            and self.is_selected == other.is_selected
+            and self.has_scroll_thumb == other.has_scroll_thumb
+        )
 
 
 class Pane(Widget):
@@ -30,21 +49,22 @@ class Pane(Widget):
 
         def __init__(self, pane: "Pane", twice: bool = False) -> None:
             super().__init__()
-            self.pane, self.twice = pane, twice
+            self.pane = pane
+            self.twice = twice
 
-    def __init__(self, sheet: Sheet | None = None, id: str | None = None) -> None:
+    def __init__(self, content: Content | None = None, id: str | None = None) -> None:
         super().__init__(id=id)
-        self.sheet: Sheet = TextSheet()
+        self.content: Content = TextContent()
         self.sought = ""
         self._drawn: dict[int, list[Strip]] = {}
-        self._frame: list[tuple[int, Strip, str, bool]] = []
+        self._frame: list[_Row] = []
         self._frame_size = (0, 0)
-        self.show(sheet or self.sheet)
+        self.show(content or self.content)
 
-    def show(self, sheet: Sheet) -> None:
-        if sheet.title != self.sheet.title:
-            self.border_title = ink(sheet.title)
-        self.sheet = sheet
+    def show(self, content: Content) -> None:
+        if content.title != self.content.title:
+            self.border_title = styled(content.title)
+        self.content = content
         self.redraw()
 
     def redraw(self) -> None:
@@ -58,73 +78,94 @@ class Pane(Widget):
             self.redraw()
 
     def move(self, by: int) -> None:
-        sheet = self.sheet
-        shown = [row for row in self._current_frame() if row[0] == sheet.cursor]
-        hidden_above = sheet.skipped if sheet.top == sheet.cursor else 0
-        hidden_below = len(self._rows(sheet.cursor)) - len(shown) - hidden_above if shown else 0
-        if not sheet.has_cursor or (by == 1 and hidden_below) or (by == -1 and hidden_above):
-            self.scroll_rows(by)
+        """One item down or up, but first through the rest of an item that is partly hidden."""
+        if self.content.has_cursor and not self._hidden_rows_of_cursor(below=by > 0):
+            self.point_at(self.content.cursor + by)
         else:
-            self.point_at(sheet.cursor + by)
+            self.scroll_rows(by)
+
+    def _hidden_rows_of_cursor(self, below: bool) -> int:
+        content = self.content
+        shown = sum(row.item == content.cursor for row in self._current_frame())
+        above = content.skipped if content.top == content.cursor else 0
+        if not below:
+            return above
+        return len(self._rows(content.cursor)) - shown - above if shown else 0
 
     def point_at(self, index: int) -> None:
-        sheet = self.sheet
-        sheet.cursor = max(min(index, len(sheet) - 1), 0)
+        content = self.content
+        content.cursor = max(min(index, len(content) - 1), 0)
         self._reveal()
         self._repaint()
 
     def jump(self, index: int) -> None:
-        self.sheet.go_to(index, self.size.height // 5)
+        self.content.go_to(index, self.size.height // 5)
         self._reveal()
         self._repaint()
 
     def jump_among(self, stops: Sequence[int], forwards: bool) -> bool:
-        cursor = self.sheet.cursor
+        cursor = self.content.cursor
         at = bisect_right(stops, cursor) if forwards else bisect_left(stops, cursor) - 1
-        if found := 0 <= at < len(stops):
-            self.jump(stops[at])
-        return found
+        if not 0 <= at < len(stops):
+            return False
+        self.jump(stops[at])
+        return True
 
     def find(self, forwards: bool) -> bool:
-        sheet, wanted, step = self.sheet, self.sought.lower(), 1 if forwards else -1
-        for distance in range(1, len(sheet) + 1) if wanted else ():
-            if wanted in sheet.text(index := (sheet.cursor + step * distance) % len(sheet)).lower():
+        content = self.content
+        wanted = self.sought.lower()
+        step = 1 if forwards else -1
+        for distance in range(1, len(content) + 1):
+            index = (content.cursor + step * distance) % len(content)
+            if wanted in content.text(index).lower():
                 self.jump(index)
                 return True
         return False
 
     def scroll_rows(self, by: int) -> None:
         """The cursor is carried along, so that it stays in sight."""
-        sheet = self.sheet
-        before = (sheet.top, sheet.skipped)
-        offset = sum(row[0] < sheet.cursor for row in self._current_frame())
-        sheet.top, sheet.skipped = self._shifted(sheet.top, sheet.skipped + by)
+        content = self.content
+        before = (content.top, content.skipped)
+        cursor_row = self._rows_above_cursor() if content.has_cursor else 0
+        content.top, content.skipped = self._shifted(content.top, content.skipped + by)
         self._clamp()
-        if (sheet.top, sheet.skipped) == before:
-            self.point_at(sheet.cursor + by if sheet.has_cursor else sheet.top)
+        if (content.top, content.skipped) == before:
+            self.point_at(content.cursor + by if content.has_cursor else content.top)
             return
-        sheet.cursor = self._shifted(sheet.top, sheet.skipped + offset * sheet.has_cursor)[0]
+        content.cursor, _ = self._shifted(content.top, content.skipped + cursor_row)
         self._repaint()
 
+    def _rows_above_cursor(self) -> int:
+        frame = self._current_frame()
+        return sum(row.item is not None and row.item < self.content.cursor for row in frame)
+
     def render_line(self, y: int) -> Strip:
-        frame, width = self._current_frame(), self.size.width
+        frame = self._current_frame()
         if y >= len(frame):
-            return Strip.blank(width, self.rich_style)
-        _, strip, mark, on_bar = frame[y]
+            return Strip.blank(self.size.width, self.rich_style)
+        row = frame[y]
         style = self._console_in_use.get_style
-        row = Strip.join([Strip([Segment(mark or " ", style("accent"))], 1), strip])
-        if mark and self.has_class("active"):
-            row = row.apply_style(style("cursor"))
-        bar = Strip([Segment("▐" if on_bar else " ", style("line"))], 1)
-        return Strip.join([row, bar]).apply_style(self.rich_style)
+        mark = Strip([Segment("▌" if row.is_selected else " ", style("accent"))], 1)
+        strip = Strip.join([mark, row.strip])
+        if row.is_selected and self.has_class("active"):
+            strip = strip.apply_style(style("cursor"))
+        bar = Strip([Segment("▐" if row.has_scroll_thumb else " ", style("line"))], 1)
+        return Strip.join([strip, bar]).apply_style(self.rich_style)
 
     def on_click(self, event: events.Click) -> None:
-        frame, offset = self._current_frame(), event.get_content_offset(self)
-        if offset and offset.x == self.size.width - 1:
-            self.jump(len(self.sheet) * offset.y // max(self.size.height - 1, 1))
-        elif offset and offset.y < len(frame) and frame[offset.y][0] >= 0 and self.sheet.has_cursor:
-            self.point_at(frame[offset.y][0])
-        self.post_message(self.Pointed(self, event.chain == 2))
+        offset = event.get_content_offset(self)
+        if offset:
+            self._point_at_cell(offset.x, offset.y)
+        self.post_message(self.Pointed(self, twice=event.chain == 2))
+
+    def _point_at_cell(self, x: int, y: int) -> None:
+        frame = self._current_frame()
+        item = frame[y].item if y < len(frame) else None
+        is_on_scroll_bar = x == self.size.width - 1
+        if is_on_scroll_bar:
+            self.jump(len(self.content) * y // max(self.size.height - 1, 1))
+        elif item is not None and self.content.has_cursor:
+            self.point_at(item)
 
     def on_mouse_scroll_down(self) -> None:
         self.scroll_rows(_WHEEL_ROWS)
@@ -147,12 +188,12 @@ class Pane(Widget):
         return Strip(segments).adjust_cell_length(max(self.size.width - _MARGINS, 0))
 
     def _rows(self, index: int) -> list[Strip]:
-        if not 0 <= index < len(self.sheet):
+        if not 0 <= index < len(self.content):
             return []
         if index not in self._drawn:
             if len(self._drawn) > _MOST_CACHED:
                 del self._drawn[next(iter(self._drawn))]
-            rows = self.sheet.draw(index, max(self.size.width - _MARGINS, 10))
+            rows = self.content.draw(index, max(self.size.width - _MARGINS, 10))
             self._drawn[index] = list(map(self._strip, rows or [Text()]))
         return self._drawn[index]
 
@@ -161,7 +202,7 @@ class Pane(Widget):
         while rows < 0 and index > 0:
             index -= 1
             rows += len(self._rows(index))
-        while index < len(self.sheet) - 1 and rows >= len(self._rows(index)):
+        while index < len(self.content) - 1 and rows >= len(self._rows(index)):
             rows -= len(self._rows(index))
             index += 1
         return index, max(rows, 0)
@@ -170,19 +211,21 @@ class Pane(Widget):
         return self._shifted(index, len(self._rows(index)) - self.size.height)
 
     def _clamp(self) -> None:
-        sheet = self.sheet
-        if sheet.top + self.size.height >= len(sheet):
-            lowest = self._ending_with(max(len(sheet) - 1, 0))
-            sheet.top, sheet.skipped = min((sheet.top, sheet.skipped), lowest)
+        """Leave no blank rows below the last item."""
+        content = self.content
+        if content.top + self.size.height >= len(content):
+            lowest = self._ending_with(max(len(content) - 1, 0))
+            content.top, content.skipped = min((content.top, content.skipped), lowest)
 
     def _reveal(self) -> None:
-        sheet = self.sheet
-        if sheet.has_cursor:
-            lowest = max((sheet.top, sheet.skipped), self._ending_with(sheet.cursor))
-            sheet.top, sheet.skipped = min(lowest, (sheet.cursor, 0))
+        """Scroll as little as will bring the cursor into sight."""
+        content = self.content
+        if content.has_cursor:
+            lowest = max((content.top, content.skipped), self._ending_with(content.cursor))
+            content.top, content.skipped = min(lowest, (content.cursor, 0))
         self._clamp()
 
-    def _current_frame(self) -> list[tuple[int, Strip, str, bool]]:
+    def _current_frame(self) -> list[_Row]:
         if self._frame_size != self.size:
             self._drawn.clear()
             self._frame_size = self.size
@@ -190,34 +233,35 @@ class Pane(Widget):
             self._frame = self._lay_out()
         return self._frame
 
-    def _lay_out(self) -> list[tuple[int, Strip, str, bool]]:
-        sheet, height = self.sheet, self.size.height
-        if not len(sheet):
-            advice = wrap(ink(("\n" + sheet.empty, "quiet")), self.size.width - _MARGINS)
-            return [(-1, self._strip(row), "", False) for row in advice]
-        rows: list[tuple[int, Strip, str]] = []
-        for index in range(sheet.top, len(sheet)):
-            chosen = sheet.has_cursor and index in sheet.selection
-            mark = "▌" if chosen else ""
-            rows += [(index, strip, mark) for strip in self._rows(index)]
-            if len(rows) > sheet.skipped + height:
+    def _lay_out(self) -> list[_Row]:
+        content = self.content
+        height = self.size.height
+        if not len(content):
+            advice = wrap(styled(("\n" + content.empty, "quiet")), self.size.width - _MARGINS)
+            return [_Row(None, self._strip(line)) for line in advice]
+        selection = content.selection if content.has_cursor else range(0)
+        rows: list[_Row] = []
+        for index in range(content.top, len(content)):
+            rows += [_Row(index, strip, index in selection) for strip in self._rows(index)]
+            if len(rows) > content.skipped + height:
                 break
-        scrolls = sheet.top or sheet.skipped or len(rows) > height
-        rows = rows[sheet.skipped : sheet.skipped + height]
-        if not rows:
-            return []
-        first, last = (height * index // len(sheet) for index in (sheet.top, rows[-1][0] + 1))
-        return [(*row, bool(scrolls) and first <= y <= last) for y, row in enumerate(rows)]
+        scrolls = content.top or content.skipped or len(rows) > height
+        rows = rows[content.skipped : content.skipped + height]
+        if rows and scrolls:
+            first = height * content.top // len(content)
+            last = height * ((rows[-1].item or 0) + 1) // len(content)
+            for row in rows[first : last + 1]:
+                row.has_scroll_thumb = True
+        return rows
 
     def _repaint(self) -> None:
-        old, self._frame = self._current_frame(), self._lay_out()
+        old = self._current_frame()
+        self._frame = self._lay_out()
         if len(old) != len(self._frame):
             self.refresh()
             return
-        changed = [
-            Region(0, y, self.size.width, 1)
-            for y, (before, now) in enumerate(zip(old, self._frame, strict=True))
-            if before[1] is not now[1] or before[2:] != now[2:]
-        ]
-        if changed:
-            self.refresh(*changed if len(changed) < 12 else ())
+        changed = [y for y, row in enumerate(self._frame) if not row.looks_like(old[y])]
+        if len(changed) > _MOST_ROWS_REPAINTED_SINGLY:
+            self.refresh()
+        elif changed:
+            self.refresh(*[Region(0, y, self.size.width, 1) for y in changed])

@@ -3,21 +3,24 @@
 from rich.text import Text
 from textual.app import ComposeResult
 
-from workbench.authoring.handoff import awaited_plans, screen_is_open
-from workbench.errors import WorkbenchError
+from workbench.authoring.handoff import awaited_plans
+from workbench.failures import explain
 from workbench.git.repository import Repository
 from workbench.status.listing import Summary, summarise_plans
 from workbench.tui.base_screen import PaneScreen
-from workbench.tui.content.base import ListSheet
-from workbench.tui.drawing import fit, ink, spread
+from workbench.tui.content.base import ListContent
+from workbench.tui.drawing import fit, spread, styled
 from workbench.tui.pane import Pane
-from workbench.tui.plan_screen import PlanScreen, read_opening
 
 
 def _draw(plan: Summary, width: int) -> list[Text]:
-    name = ink((plan.title or plan.path, "strong"), ("  active" * plan.active, "good"))
-    stage = ink((plan.stage, "bad" if plan.stage == "unreadable" else "accent"))
-    detail = ink((plan.path, "code"), (plan.next and f"  next: {plan.next}", "quiet"))
+    name = styled((plan.title or plan.path, "strong"))
+    if plan.active:
+        name = styled(name, ("  active", "good"))
+    stage = styled((plan.stage, "bad" if plan.stage == "unreadable" else "accent"))
+    detail = styled((plan.path, "code"))
+    if plan.next:
+        detail = styled(detail, (f"  next: {plan.next}", "quiet"))
     return [spread(name, stage, width), fit(detail, width)]
 
 
@@ -25,41 +28,34 @@ class PlanList(PaneScreen):
     hints = ("open", "search", "quit", "help")
 
     def __init__(self, repo: Repository) -> None:
-        self.repo = repo
-        self.plans: ListSheet[Summary] = ListSheet("Plans", [], _draw, empty="Looking for plans…")
-        super().__init__(Pane(self.plans))
-        self._presence = screen_is_open(repo)
+        self._repo = repo
+        self._plans = ListContent[Summary]("Plans", [], _draw, empty="Looking for plans…")
+        super().__init__(Pane(self._plans))
 
     def compose(self) -> ComposeResult:
         yield self.pane
         yield self.footer
 
     def on_mount(self) -> None:
-        self._presence.__enter__()
-        self.run_worker(self._load, thread=True)
-        self.set_interval(0.3, self._take_handed_over)
-
-    def on_unmount(self) -> None:
-        self._presence.__exit__(None, None, None)
+        self.application.take_handovers(self._repo)
+        self.application.in_thread(self._load)
+        self.set_interval(0.3, self._open_awaited_plan)
 
     def _load(self) -> None:
+        advice = "No plans yet. `workbench new TITLE` starts one."
         try:
-            found, empty = (
-                summarise_plans(self.repo),
-                "No plans yet. `workbench new TITLE` starts one.",
-            )
-        except WorkbenchError as error:
-            found, empty = [], str(error)
-        self.plans = ListSheet(f"Plans in {self.repo.root.name}", found, _draw, empty=empty)
-        self.shell.from_thread(lambda: self.pane.show(self.plans))
+            plans = summarise_plans(self._repo)
+        except Exception as error:
+            plans = []
+            advice = explain(error).message
+        self._plans = ListContent(f"Plans in {self._repo.root.name}", plans, _draw, empty=advice)
+        self.application.from_thread(lambda: self.pane.show(self._plans))
 
-    def _take_handed_over(self) -> None:
-        if self.is_active and (waiting := awaited_plans(self.repo)):
-            self._open(waiting[0])
-
-    def _open(self, path: str) -> None:
-        self.app.switch_screen(PlanScreen(read_opening(self.repo, path)))
+    def _open_awaited_plan(self) -> None:
+        awaited = awaited_plans(self._repo)
+        if awaited and self.is_active:
+            self.application.open_plan(self._repo, awaited[0])
 
     def do_open(self) -> None:
-        if self.plans.current:
-            self._open(self.plans.current.path)
+        if self._plans.current:
+            self.application.open_plan(self._repo, self._plans.current.path)

@@ -1,8 +1,9 @@
 """Pick packs, tier and reviewers, with the estimate in sight."""
 
 from collections.abc import Sequence
+from enum import StrEnum
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Protocol, cast
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -18,13 +19,15 @@ from workbench.review.prepared import PreparedRound
 from workbench.review.round import review
 from workbench.review.triage import go_on
 from workbench.store.config import user_config
-from workbench.tui.content.base import ListSheet
-from workbench.tui.dialogs import Confirm, Reader
-from workbench.tui.drawing import fit, ink
-from workbench.work.model import PlannedWork
-
-if TYPE_CHECKING:
-    from workbench.tui.plan_screen import PlanScreen
+from workbench.tui.access import WorkAccess
+from workbench.tui.content.base import ListContent
+from workbench.tui.dialogs import Reader, confirm
+from workbench.tui.drawing import fit, styled
+from workbench.tui.interfaces import Dialogs
+from workbench.tui.names import ViewName
+from workbench.tui.steps import StepRunner
+from workbench.tui.view_model import ViewModel
+from workbench.work.model import Work
 
 _TIERS: dict[Tier, str] = {
     "skeptic": "one reviewer",
@@ -34,10 +37,63 @@ _TIERS: dict[Tier, str] = {
 _REVIEWERS = {RULES: "lint and lesson patterns; no model", "claude-cli": "your Claude Code login"}
 
 
+class ReviewHost(Protocol):
+    access: WorkAccess
+    steps: StepRunner
+
+    @property
+    def application(self) -> Dialogs: ...
+
+    @property
+    def model(self) -> ViewModel: ...
+
+    def show(self, name: ViewName) -> None: ...
+
+
+class _Group(StrEnum):
+    LENSES = "Lenses"
+    TIER = "Tier"
+    REVIEWER = "Reviewer"
+    SLICE = "Slice"
+
+
 class _Choice(Struct):
-    group: str
+    group: _Group
     name: str
     about: str = ""
+
+    def is_in(self, options: Options) -> bool:
+        match self.group:
+            case _Group.LENSES:
+                return self.name in options.packs
+            case _Group.TIER:
+                return self.name == options.tier
+            case _Group.REVIEWER:
+                return self.name in options.reviewers
+            case _Group.SLICE:
+                return self.name == options.slice_name
+
+    def toggled_in(self, options: Options) -> Options:
+        match self.group:
+            case _Group.LENSES:
+                return replace(options, packs=self._toggled_among(options.packs))
+            case _Group.TIER:
+                return replace(options, tier=cast("Tier", self.name))
+            case _Group.REVIEWER:
+                return replace(options, reviewers=self._toggled_among(options.reviewers))
+            case _Group.SLICE:
+                return replace(options, slice_name="" if self.is_in(options) else self.name)
+
+    def _toggled_among(self, chosen: Sequence[str]) -> Sequence[str]:
+        """The last one cannot be taken away."""
+        if self.name not in chosen:
+            return [*chosen, self.name]
+        return [name for name in chosen if name != self.name] or chosen
+
+    def box(self, is_chosen: bool) -> str:
+        if self.group in (_Group.LENSES, _Group.REVIEWER):
+            return "☑" if is_chosen else "☐"
+        return "◉" if is_chosen else "○"
 
 
 class _Offer(Struct):
@@ -48,34 +104,21 @@ class _Offer(Struct):
 class _ReviewDialog(Reader):
     hints = ("toggle", "send", "cancel")
 
-    def __init__(self, owner: "PlanScreen", offer: _Offer) -> None:
-        self._owner, self._options = owner, offer.options
-        self._priced: Options | None = None
-        self._summary = ink(("Estimating…", "quiet"))
-        self._start_when_priced = False
-        self._list = ListSheet("Send the reviewers", offer.choices, self._draw)
+    def __init__(self, access: WorkAccess, offer: _Offer) -> None:
+        self._access = access
+        self._options = offer.options
+        self._is_priced = False
+        self._send_when_priced = False
+        self._summary = styled(("Estimating…", "quiet"))
+        self._list = ListContent("Send the reviewers", offer.choices, self._draw)
         super().__init__(self._list)
 
-    def _chosen(self, group: str) -> Sequence[str]:
-        options = self._options
-        by_group = {
-            "Lenses": options.packs,
-            "Reviewer": options.reviewers,
-            "Slice": [options.slice_name],
-        }
-        return by_group.get(group, [str(options.tier)])
-
     def _draw(self, choice: _Choice, width: int) -> Text:
-        first = next(each for each in self._list.items if each.group == choice.group) is choice
-        on, several = (
-            choice.name in self._chosen(choice.group),
-            choice.group in ("Lenses", "Reviewer"),
-        )
-        box = ("☑ " if on else "☐ ") if several else ("◉ " if on else "○ ")
-        name = (f"{box}{choice.name:12}  ", "accent" if on else "")
-        return fit(
-            ink((f"{choice.group * first:10}", "strong"), name, (choice.about, "quiet")), width
-        )
+        first_in_group = next(other for other in self._list.items if other.group is choice.group)
+        heading = choice.group.value if choice is first_in_group else ""
+        is_chosen = choice.is_in(self._options)
+        name = (f"{choice.box(is_chosen)} {choice.name:12}  ", "accent" if is_chosen else "")
+        return fit(styled((f"{heading:10}", "strong"), name, (choice.about, "quiet")), width)
 
     def on_mount(self) -> None:
         self._estimate()
@@ -85,95 +128,78 @@ class _ReviewDialog(Reader):
 
     def _estimate(self) -> None:
         options = self._options
+        self._access.query(partial(_prepare, options), partial(self._show_estimate, options))
 
-        def prepare(work: PlannedWork) -> PreparedRound | WorkbenchError:
-            try:
-                return PreparedRound(work, options)
-            except WorkbenchError as error:
-                return error
-
-        def show(found: PreparedRound | WorkbenchError) -> None:
-            if options is not self._options or not self.is_active:
-                return
-            if isinstance(found, WorkbenchError):
-                self._summary = ink((str(found), "bad"))
-            else:
-                self._options = self._priced = replace(options, tier=found.tier)
-                self._summary = ink(("Will use ", "strong"), f"{found.summary}.")
-            self.pane.redraw()
-            self.draw_footer()
-            # Consent to the dearest tier is consent to a figure that was seen.
-            if (
-                self._start_when_priced
-                and self._priced is self._options
-                and self._options.tier != "workflow"
-            ):
-                self.do_send()
-
-        self._owner.desk.read(prepare, show)
+    def _show_estimate(self, options: Options, prepared: PreparedRound | WorkbenchError) -> None:
+        if options is not self._options or not self.is_active:
+            return
+        if isinstance(prepared, WorkbenchError):
+            self._summary = styled((str(prepared), "bad"))
+        else:
+            self._options = replace(options, tier=prepared.tier)
+            self._is_priced = True
+            self._summary = styled(("Will use ", "strong"), f"{prepared.summary}.")
+        self.pane.redraw()
+        self.draw_footer()
+        # Consent to the dearest tier is consent to a figure that was seen.
+        if self._send_when_priced and self._is_priced and self._options.tier != "workflow":
+            self.do_send()
 
     def do_toggle(self) -> None:
-        choice = self._list.items[self._list.cursor]
-        chosen = self._chosen(choice.group)
-        others = [name for name in chosen if name != choice.name]
-        toggled = (others or chosen) if choice.name in chosen else [*chosen, choice.name]
-        changes: dict[str, dict[str, object]] = {
-            "Lenses": {"packs": toggled},
-            "Reviewer": {"reviewers": toggled},
-            "Tier": {"tier": choice.name},
-            "Slice": {"slice_name": "" if choice.name in chosen else choice.name},
-        }
-        self._options, self._start_when_priced = (
-            replace(self._options, **changes[choice.group]),
-            False,
-        )
+        self._options = self._list.items[self._list.cursor].toggled_in(self._options)
+        self._is_priced = False
+        self._send_when_priced = False
         self.pane.redraw()
         self._estimate()
 
     def do_send(self) -> None:
-        if self._priced is self._options:
+        if self._is_priced:
             self.dismiss(replace(self._options, consented=True))
         else:
-            self._start_when_priced = True
+            self._send_when_priced = True
 
 
-def _offer(work: PlannedWork, packs: Sequence[str]) -> _Offer:
-    usable = load_packs(Disk(work.repo)).usable.values()
+def _prepare(options: Options, work: Work) -> PreparedRound | WorkbenchError:
+    try:
+        return PreparedRound(work, options)
+    except WorkbenchError as error:
+        return error
+
+
+def _offer(packs: Sequence[str], work: Work) -> _Offer:
+    choices = []
+    for pack in load_packs(Disk(work.repo)).usable.values():
+        if not (pack.extends or pack.requires_rendering):
+            choices.append(_Choice(_Group.LENSES, pack.name, pack.description.strip()))
+    for tier, about in _TIERS.items():
+        choices.append(_Choice(_Group.TIER, tier, about))
     default, others = reviewers_on_offer(user_config())
-    slices = dict.fromkeys(each.slice for each in work.criteria if each.slice)
-    choices = [
-        *(
-            _Choice("Lenses", p.name, p.description.strip())
-            for p in usable
-            if not (p.extends or p.requires_rendering)
-        ),
-        *(_Choice("Tier", name, about) for name, about in _TIERS.items()),
-        *(_Choice("Reviewer", name, _REVIEWERS.get(name, "")) for name in (*default, *others)),
-        *(_Choice("Slice", name) for name in slices),
-    ]
-    return _Offer(choices, Options(packs=packs or [work.state.scope], reviewers=default))
+    for name in (*default, *others):
+        choices.append(_Choice(_Group.REVIEWER, name, _REVIEWERS.get(name, "")))
+    for name in dict.fromkeys(criterion.slice for criterion in work.criteria if criterion.slice):
+        choices.append(_Choice(_Group.SLICE, name))
+    usual_pack = "plan" if work.state.scope == "plan" else "code"
+    return _Offer(choices, Options(packs=packs or [usual_pack], reviewers=default))
 
 
-def choose_review(screen: "PlanScreen", packs: Sequence[str] = ()) -> None:
+def choose_review(host: ReviewHost, packs: Sequence[str] = ()) -> None:
     def start(options: Options) -> None:
-        screen.show("review")
-        screen.desk.run("review", partial(review, options=options))
+        host.show(ViewName.REVIEW)
+        host.steps.run(ViewName.REVIEW, partial(review, options=options))
 
-    def choose(agreed: bool = True) -> None:
-        if agreed:
-            screen.desk.read(
-                partial(_offer, packs=packs),
-                lambda offer: screen.shell.open_dialog(_ReviewDialog(screen, offer), start),
-            )
+    def open_dialog(offer: _Offer) -> None:
+        host.application.open_dialog(_ReviewDialog(host.access, offer), start)
 
-    def go_on_if(agreed: bool) -> None:
-        if agreed:
-            screen.desk.do(lambda work: go_on(work.ledger))
-            choose()
+    def choose() -> None:
+        host.access.query(partial(_offer, packs), open_dialog)
 
-    if stop := screen.scene and why_stopped(screen.scene.work.state):
-        screen.shell.open_dialog(
-            Confirm("Go on reviewing?", [f"The loop stopped: {stop}."]), go_on_if
-        )
+    def go_on_and_choose() -> None:
+        host.access.apply(lambda work: go_on(work.ledger))
+        choose()
+
+    why = why_stopped(host.model.work.state)
+    if why:
+        details = [f"The loop stopped: {why}."]
+        confirm(host.application, "Go on reviewing?", details, go_on_and_choose)
     else:
         choose()

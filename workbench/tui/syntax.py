@@ -2,11 +2,12 @@
 
 import threading
 from collections.abc import Callable
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from workbench.tui.drawing import ink
+from workbench.tui.drawing import styled
 
 if TYPE_CHECKING:
     from pygments.lexer import Lexer
@@ -26,27 +27,40 @@ _TONES = {
 }
 
 
+@cache
+def _tone_of(token: object) -> str | None:
+    for prefix, tone in _TONES.items():
+        if str(token).startswith(prefix):
+            return tone
+    return None
+
+
 class Syntax:
     """A lexer takes longer to load than a frame lasts, so text is plain until it is ready."""
 
-    def __init__(self, on_ready: Callable[[], None]) -> None:
+    def __init__(
+        self, in_thread: Callable[[Callable[[], None]], None], on_ready: Callable[[], None]
+    ) -> None:
+        self._in_thread = in_thread
         self._on_ready = on_ready
         self._lexers: dict[str, Lexer | None] = {}
         self._started = threading.Event()
 
     def start(self) -> None:
+        """No lexer is loaded before this, so that none holds up the first frame."""
         self._started.set()
 
     def colour(self, code: str, language: str) -> Text:
         """`language` is a fence's name for one, or a file name."""
-        text = ink(code)
+        text = styled(code)
         if language not in self._lexers:
             self._lexers[language] = None
-            threading.Thread(target=self._load, args=(language,), daemon=True).start()
-        if (lexer := self._lexers[language]) and len(code) < _LONGEST:
+            self._in_thread(partial(self._load, language))
+        lexer = self._lexers[language]
+        if lexer and len(code) < _LONGEST:
             for start, token, value in lexer.get_tokens_unprocessed(text.plain + "\n"):
-                kind = str(token)
-                if tone := next((t for name, t in _TONES.items() if kind.startswith(name)), ""):
+                tone = _tone_of(token)
+                if tone:
                     text.stylize(tone, start, start + len(value))
         return text
 

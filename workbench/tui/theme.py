@@ -1,4 +1,4 @@
-"""Colours. Sheets name a tone, and the theme in use says what it looks like."""
+"""Colours. Text names a tone, and the theme in use says what it looks like."""
 
 from functools import cache
 
@@ -29,7 +29,9 @@ _BACKGROUNDS = ("cursor", "added", "removed", "added-word", "removed-word")
 
 
 def _colours(dark: bool) -> dict[str, str]:
-    return {name: pair[not dark] for name, pair in _COLOURS.items()}
+    if dark:
+        return {name: on_dark for name, (on_dark, _) in _COLOURS.items()}
+    return {name: on_light for name, (_, on_light) in _COLOURS.items()}
 
 
 def textual_theme(dark: bool) -> Theme:

@@ -1,4 +1,4 @@
-"""A sheet is a long list of items, each drawn only when it is on screen."""
+"""A pane's content is a long list of items, each drawn only when it is on screen."""
 
 from collections.abc import Callable, Hashable, Sequence
 from typing import Generic, Self, TypeVar
@@ -6,7 +6,7 @@ from typing import Generic, Self, TypeVar
 from msgspec import Struct
 from rich.text import Text
 
-from workbench.tui.drawing import Piece, ink, labelled, wrap
+from workbench.tui.drawing import Piece, labelled, styled, wrap
 
 T = TypeVar("T")
 
@@ -20,15 +20,17 @@ class Place(Struct):
     removed: bool = False
 
 
-class Sheet:
+class Content:
     has_cursor = True
     empty = ""
     """What to say, and do, when there are no items."""
 
     def __init__(self, title: str = "") -> None:
         self.title = title
-        self.cursor = self.top = self.skipped = 0
-        """`skipped` counts the rows of the top item that are above the pane."""
+        self.cursor = 0
+        self.top = 0
+        self.skipped = 0
+        """How many rows of the top item are above the pane."""
         self.range_start: int | None = None
         self.sections: Sequence[int] = ()
         self.pinned: Sequence[int] = ()
@@ -37,6 +39,7 @@ class Sheet:
         raise NotImplementedError
 
     def __bool__(self) -> bool:
+        """Content with no items is still there."""
         return True
 
     def draw(self, index: int, width: int) -> list[Text]:
@@ -47,6 +50,7 @@ class Sheet:
         raise NotImplementedError
 
     def key(self, index: int) -> Hashable:
+        """What identifies an item from one version of the content to the next."""
         return self.text(index)
 
     def place(self) -> Place | None:
@@ -57,32 +61,44 @@ class Sheet:
         start = self.cursor if self.range_start is None else self.range_start
         return range(min(start, self.cursor), max(start, self.cursor) + 1)
 
-    def go_to(self, index: int, above: int = 3) -> None:
-        self.cursor = max(min(index, len(self) - 1), 0)
-        self.top, self.skipped = max(self.cursor - above, 0), 0
+    def count_rows(self, width: int, most_items: int) -> int:
+        return sum(len(self.draw(index, width)) for index in range(min(len(self), most_items)))
 
-    def following(self, old: "Sheet") -> Self:
+    def go_to(self, index: int, above: int = 3) -> None:
+        self.cursor = self._nearest_item(index)
+        self.top = max(self.cursor - above, 0)
+        self.skipped = 0
+
+    def following(self, old: "Content | None") -> Self:
         """Take over from an earlier version, with the cursor on the same text."""
-        if not (len(old) and len(self)):
+        if old is None or not len(old) or not len(self):
             return self
-        # A blank line says nothing about where it is; the nearest text above it does.
-        marker = next((i for i in range(old.cursor, -1, -1) if old.text(i).strip()), old.cursor)
-        wanted = old.key(marker)
-        if marker < len(self) and self.key(marker) == wanted and len(self) == len(old):
-            shift = 0
-        else:
-            same = [index - marker for index in range(len(self)) if self.key(index) == wanted]
-            grown = len(self) - len(old)
-            shift = min(same, key=lambda by: min(abs(by), abs(by - grown)), default=0)
-        last = len(self) - 1
-        self.cursor = max(min(old.cursor + shift, last), 0)
-        self.top, self.skipped = max(min(old.top + shift, self.cursor), 0), old.skipped
+        shift = self._shift_from(old)
+        self.cursor = self._nearest_item(old.cursor + shift)
+        self.top = max(min(old.top + shift, self.cursor), 0)
+        self.skipped = old.skipped
         if old.range_start is not None:
-            self.range_start = max(min(old.range_start + shift, last), 0)
+            self.range_start = self._nearest_item(old.range_start + shift)
         return self
 
+    def _nearest_item(self, index: int) -> int:
+        return max(min(index, len(self) - 1), 0)
 
-class ListSheet(Sheet, Generic[T]):
+    def _shift_from(self, old: "Content") -> int:
+        """How far the item at the old cursor has moved."""
+        # A blank line says nothing about where it is; the nearest text above it does.
+        upwards = range(old.cursor, -1, -1)
+        marker = next((index for index in upwards if old.text(index).strip()), old.cursor)
+        wanted = old.key(marker)
+        grown = len(self) - len(old)
+        if grown == 0 and self.key(marker) == wanted:
+            return 0
+        shifts = [index - marker for index in range(len(self)) if self.key(index) == wanted]
+        # An edit below the marker leaves it where it was; one above moves it by the growth.
+        return min(shifts, key=lambda shift: min(abs(shift), abs(shift - grown)), default=0)
+
+
+class ListContent(Content, Generic[T]):
     def __init__(
         self,
         title: str,
@@ -92,7 +108,10 @@ class ListSheet(Sheet, Generic[T]):
         empty: str = "",
     ) -> None:
         super().__init__(title)
-        self.items, self._draw, self._key, self.empty = items, draw, key, empty
+        self.items = items
+        self.empty = empty
+        self._draw = draw
+        self._key = key
 
     def __len__(self) -> int:
         return len(self.items)
@@ -116,25 +135,29 @@ Paragraph = Piece | list[Piece]
 """A list is a label and its text, which wraps beside it."""
 
 
-class TextSheet(Sheet):
+class TextContent(Content):
     has_cursor = False
 
     def __init__(
         self, title: str = "", paragraphs: Sequence[Paragraph] = (), empty: str = ""
     ) -> None:
         super().__init__(title)
-        self.paragraphs, self.empty = paragraphs, empty
+        self.paragraphs = paragraphs
+        self.empty = empty
 
     def __len__(self) -> int:
         return len(self.paragraphs)
 
     def draw(self, index: int, width: int) -> list[Text]:
-        if isinstance(paragraph := self.paragraphs[index], list):
-            return labelled(paragraph[0], ink(*paragraph[1:]), width)
-        return wrap(ink(paragraph), width)
+        paragraph = self.paragraphs[index]
+        if isinstance(paragraph, list):
+            return labelled(paragraph[0], styled(*paragraph[1:]), width)
+        return wrap(styled(paragraph), width)
 
     def text(self, index: int) -> str:
         paragraph = self.paragraphs[index]
         if isinstance(paragraph, str):
             return paragraph
-        return ink(*paragraph if isinstance(paragraph, list) else [paragraph]).plain
+        if isinstance(paragraph, list):
+            return styled(*paragraph).plain
+        return styled(paragraph).plain

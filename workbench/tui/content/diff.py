@@ -8,25 +8,27 @@ from rich.text import Text
 from workbench.git.diff import FileDiff
 from workbench.text import counted, word_diff
 from workbench.tui.content.base import Place
-from workbench.tui.content.diff_lines import Line, rows_of
-from workbench.tui.content.pins import Pin, PinnedSheet
-from workbench.tui.drawing import fit, hang, ink, side_by_side, spread, wrap
+from workbench.tui.content.diff_lines import GAP, HEADING, Line, rows_of
+from workbench.tui.content.pins import Pin, PinnedContent
+from workbench.tui.drawing import fit, hang, side_by_side, spread, styled, wrap
 from workbench.tui.syntax import Syntax
 
 _TINTS = {"+": "added", "-": "removed"}
-_STATUSES = {"A": "new file", "D": "deleted", "R": "renamed", "M": ""}
+_STATUSES = {"A": "new file", "D": "deleted", "R": "renamed"}
 _LONGEST_COMPARED = 300
 _NUMBER_WIDTH = 5
 
 
-def counts(diff: FileDiff) -> Text:
-    return ink(
-        (f"+{diff.added}" * bool(diff.added), "good"),
-        (f" -{diff.removed}" * bool(diff.removed), "bad"),
-    )
+def line_counts(diff: FileDiff) -> Text:
+    text = Text()
+    if diff.added:
+        text.append(f"+{diff.added}", "good")
+    if diff.removed:
+        text.append(f" -{diff.removed}", "bad")
+    return text
 
 
-class DiffSheet(PinnedSheet):
+class DiffContent(PinnedContent):
     def __init__(
         self,
         title: str,
@@ -37,17 +39,27 @@ class DiffSheet(PinnedSheet):
         is_reviewed: Callable[[FileDiff], bool] = lambda _: False,
     ) -> None:
         super().__init__(title)
-        self._rows, self._split = rows_of(lines, split), split
-        self._syntax, self._is_reviewed = syntax, is_reviewed
-        signs = [self.line(index).sign for index in range(len(self))]
-        self.files = {self.line(i).file.path: i for i, sign in enumerate(signs) if sign == "F"}
-        self.sections = [
-            i for i in range(1, len(signs)) if signs[i] in "+-" and signs[i - 1] not in "+-"
-        ]
-        own = [pin for pin in pins if pin.finding.path in self.files]
-        self.attach(
-            (self.index_of(pin.finding.path, pin.last_line, pin.removed), pin) for pin in own
-        )
+        self._rows = rows_of(lines, split)
+        self._split = split
+        self._syntax = syntax
+        self._is_reviewed = is_reviewed
+        self.files: dict[str, int] = {}
+        """The row of each file's heading."""
+        self._find_files_and_hunks()
+        self.attach((self._row_of(pin), pin) for pin in pins if pin.finding.path in self.files)
+
+    def _find_files_and_hunks(self) -> None:
+        hunks = []
+        was_changed = False
+        for index in range(len(self)):
+            line = self.line(index)
+            is_changed = line.sign in "+-"
+            if line.sign == HEADING:
+                self.files[line.file.path] = index
+            elif is_changed and not was_changed:
+                hunks.append(index)
+            was_changed = is_changed
+        self.sections = hunks
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -58,23 +70,27 @@ class DiffSheet(PinnedSheet):
         assert line is not None
         return line
 
-    def index_of(self, path: str, number: int, removed: bool = False) -> int:
-        """The row of that line, or the file's heading if it is not shown."""
-        for index in range(self.files[path] + 1, len(self)):
+    def _row_of(self, pin: Pin) -> int:
+        """The row of its last line, or its file's heading if that line is not shown."""
+        heading = self.files[pin.finding.path]
+        number = pin.last_line
+        for index in range(heading + 1, len(self)):
             left, right = self._rows[index]
-            if (line := (left or right) if removed else right) is None:
+            line = (left or right) if pin.removed else right
+            if line is None:
                 continue
-            if line.sign == "F":
+            if line.sign == HEADING:
                 break
-            if (
-                line.sign in (" -" if removed else " +")
-                and (line.old if removed else line.new) == number
-            ):
+            if pin.removed:
+                if line.old == number and line.sign in " -":
+                    return index
+            elif line.new == number and line.sign in " +":
                 return index
-        return self.files[path]
+        return heading
 
     def text(self, index: int) -> str:
-        if (line := self.line(index)).sign == "F":
+        line = self.line(index)
+        if line.sign == HEADING:
             return line.file.path
         return f"{line.text}\n{line.twin}" if self._split and line.twin else line.text
 
@@ -87,55 +103,53 @@ class DiffSheet(PinnedSheet):
             return None
         file = self.line(self.cursor).file
         lines = [line for line in map(self.line, self.selection) if line.file is file]
-        if kept := [line.new for line in lines if line.sign in " +"]:
+        kept = [line.new for line in lines if line.sign in " +"]
+        if kept:
             return Place(file.path, kept[0], kept[-1])
-        if gone := [line.old for line in lines if line.sign == "-"]:
-            return Place(file.old_path, gone[0], gone[-1], removed=True)
+        removed = [line.old for line in lines if line.sign == "-"]
+        if removed:
+            return Place(file.old_path, removed[0], removed[-1], removed=True)
         return Place(file.path, 0, 0)
 
     def draw(self, index: int, width: int) -> list[Text]:
         line = self.line(index)
-        if line.sign == "F":
-            rows = [self._heading(line.file, width)]
-        elif line.sign == "@":
-            rows = [
-                fit(
-                    ink(
-                        (
-                            f"{'⋮':>{_NUMBER_WIDTH}}   {counted(line.old, 'line')}  {line.text}",
-                            "quiet",
-                        )
-                    ),
-                    width,
-                )
-            ]
+        if line.sign == HEADING:
+            rows = [self._draw_heading(line.file, width)]
+        elif line.sign == GAP:
+            gap = f"{'⋮':>{_NUMBER_WIDTH}}   {counted(line.old, 'line')}  {line.text}"
+            rows = [fit(styled((gap, "quiet")), width)]
         elif self._split:
-            half = (width - 1) // 2
-            sides = [
-                self._code(each, half, old) if each else []
-                for each, old in zip(self._rows[index], (True, False), strict=True)
-            ]
-            rows = side_by_side(sides, [half, width - half - 1], ink(("│", "line")))
+            rows = self._draw_both_sides(index, width)
         else:
-            rows = self._code(line, width, line.sign == "-")
+            rows = self._draw_code(line, width, line.old if line.sign == "-" else line.new)
         return rows + self.draw_pins(index, width, _NUMBER_WIDTH + 1)
 
-    def _heading(self, file: FileDiff, width: int) -> Text:
+    def _draw_heading(self, file: FileDiff, width: int) -> Text:
         name = f"{file.old_path} → {file.path}" if file.status == "R" else file.path
-        remarks = [_STATUSES[file.status], file.mode and f"mode {file.mode}"]
-        remarks += ["✓ reviewed"] * self._is_reviewed(file)
-        left = ink(
-            ("━━ ", "line"), (name, "heading"), ("  " + "  ".join(filter(None, remarks)), "quiet")
-        )
-        return spread(left, counts(file), width)
+        remarks = []
+        if file.status in _STATUSES:
+            remarks.append(_STATUSES[file.status])
+        if file.mode:
+            remarks.append(f"mode {file.mode}")
+        if self._is_reviewed(file):
+            remarks.append("✓ reviewed")
+        left = styled(("━━ ", "line"), (name, "heading"), ("  " + "  ".join(remarks), "quiet"))
+        return spread(left, line_counts(file), width)
 
-    def _code(self, line: Line, width: int, old: bool) -> list[Text]:
+    def _draw_both_sides(self, index: int, width: int) -> list[Text]:
+        old, new = self._rows[index]
+        half = (width - 1) // 2
+        left = self._draw_code(old, half, old.old) if old else []
+        right = self._draw_code(new, half, new.new) if new else []
+        return side_by_side([left, right], [half, width - half - 1], styled(("│", "line")))
+
+    def _draw_code(self, line: Line, width: int, number: int) -> list[Text]:
         code = self._syntax.colour(line.text, posixpath.basename(line.file.path))
         tint = _TINTS.get(line.sign, "")
         if line.twin is not None and max(len(line.twin), len(line.text)) < _LONGEST_COMPARED:
-            _mark_words(code, ink(line.twin).plain, f"{tint}-word")
-        number = (f"{line.old if old else line.new:>{_NUMBER_WIDTH}} ", "quiet")
-        margin = ink(number, (f"{line.sign} ", "bad" if line.sign == "-" else "good"))
+            _mark_words(code, styled(line.twin).plain, f"{tint}-word")
+        sign = (f"{line.sign} ", "bad" if line.sign == "-" else "good")
+        margin = styled((f"{number:>{_NUMBER_WIDTH}} ", "quiet"), sign)
         room = width - margin.cell_len
         rows = [fit(row, room) for row in wrap(code, room)]
         for row in rows:
@@ -145,11 +159,9 @@ class DiffSheet(PinnedSheet):
 
 def _mark_words(code: Text, twin: str, tone: str) -> None:
     pieces = [(kind, text) for kind, text in word_diff(twin, code.plain) if kind != "old"]
+    shared = sum(len(text.strip()) for kind, text in pieces if kind == "same")
     # Where little is shared, the two are different lines and not one line edited.
-    if (
-        2 * sum(len(text.strip()) for kind, text in pieces if kind == "same")
-        < len(code.plain.strip()) / 2
-    ):
+    if shared < len(code.plain.strip()) / 4:
         return
     position = 0
     for kind, text in pieces:

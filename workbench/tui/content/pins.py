@@ -8,8 +8,8 @@ from rich.text import Text
 from workbench.domain.findings import Finding
 from workbench.marks import SEVERITY_TONES
 from workbench.store.events import Noted
-from workbench.tui.content.base import Sheet
-from workbench.tui.drawing import hang, ink, wrap
+from workbench.tui.content.base import Content
+from workbench.tui.drawing import hang, styled, wrap
 
 
 class Pin(Struct):
@@ -20,38 +20,39 @@ class Pin(Struct):
     removed: bool = False
 
     @property
-    def counts(self) -> bool:
-        return self.finding.status in ("open", "confirmed")
-
-    @property
     def tone(self) -> str:
-        tone = SEVERITY_TONES[self.finding.severity] if self.counts else "quiet"
-        return "accent" if self.counts and tone == "quiet" else tone
+        """Only one that no longer counts is quiet."""
+        if not self.finding.counts:
+            return "quiet"
+        return SEVERITY_TONES[self.finding.severity] if self.finding.is_serious else "accent"
 
     @property
     def last_line(self) -> int:
         return self.finding.line + self.finding.quote.rstrip("\n").count("\n")
 
     def draw(self, width: int, indent: int = 0) -> list[Text]:
+        rows = []
+        for paragraph in self._paragraphs():
+            rows += wrap(paragraph, width - indent - 2)
+        border = styled((" " * indent + "┃ ", self.tone))
+        return hang(border, rows, border)
+
+    def _paragraphs(self) -> list[Text]:
         finding = self.finding
-        heading = ink(
-            (finding.severity, self.tone), ("".join(f" · {r}" for r in self.remarks), "quiet")
-        )
-        parts = [
-            heading,
-            *(ink((claim, "" if self.counts else "quiet")) for claim in finding.wordings),
-        ]
+        remarks = "".join(f" · {remark}" for remark in self.remarks)
+        paragraphs = [styled((finding.severity, self.tone), (remarks, "quiet"))]
+        for claim in finding.wordings:
+            paragraphs.append(styled((claim, "" if finding.counts else "quiet")))
         if self.note and self.note.suggestion is not None:
-            parts.append(ink((self.note.suggestion or "(delete it)", "good")))
+            paragraphs.append(styled((self.note.suggestion or "(delete it)", "good")))
         if finding.reason:
-            parts.append(ink((f"Why: {finding.reason}", "quiet")))
-        elif finding.fix and self.counts:
-            parts.append(ink(("Fix: ", "quiet"), finding.fix))
-        rule = ink((" " * indent + "┃ ", self.tone))
-        return hang(rule, (row for part in parts for row in wrap(part, width - indent - 2)), rule)
+            paragraphs.append(styled((f"Why: {finding.reason}", "quiet")))
+        elif finding.fix and finding.counts:
+            paragraphs.append(styled(("Fix: ", "quiet"), finding.fix))
+        return paragraphs
 
 
-class PinnedSheet(Sheet):
+class PinnedContent(Content):
     def __init__(self, title: str) -> None:
         super().__init__(title)
         self.pins: dict[int, list[Pin]] = {}

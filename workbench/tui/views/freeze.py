@@ -7,127 +7,150 @@ from workbench.contract.drift import Drift
 from workbench.contract.freeze import freeze, unprotected_tests
 from workbench.errors import Refused
 from workbench.plan.auto_choices import AutoChoice, auto_decided
+from workbench.store.state import State
 from workbench.text import listed, word_diff
-from workbench.tui.content.base import ListSheet, Paragraph, TextSheet
-from workbench.tui.drawing import Piece, ink, labelled, marked
+from workbench.tui.content.base import ListContent, Paragraph, TextContent
+from workbench.tui.drawing import Piece, labelled, marked, styled
+from workbench.tui.names import PaneName, ViewName
+from workbench.tui.subject import require_plan
+from workbench.tui.views.accepting import ask_to_accept, awaits_a_person
 from workbench.tui.views.base import View
-
-_WORD_MARKS = {"same": ("{}", ""), "old": ("[-{}-]", "old"), "new": ("{{+{}+}}", "new")}
+from workbench.work.model import PlannedWork
 
 
 def _field(name: str, *value: Piece) -> Paragraph:
     return [(f"{name:11}", "quiet"), *value]
 
 
+def _edited_words(old: str, new: str) -> list[Piece]:
+    pieces: list[Piece] = []
+    for kind, words in word_diff(old, new):
+        if kind == "old":
+            pieces.append((f"[-{words}-]", "old"))
+        elif kind == "new":
+            pieces.append((f"{{+{words}+}}", "new"))
+        else:
+            pieces.append(words)
+    return pieces
+
+
 def _drift(drift: Drift) -> list[Paragraph]:
     change = (drift.change.upper(), "bad") if drift.stands_out else (drift.change, "warn")
-    lines: list[Paragraph] = [ink(("Δ ", "warn"), (f"{drift.subject} ", "strong"), change)]
+    lines: list[Paragraph] = [styled(("Δ ", "warn"), (f"{drift.subject} ", "strong"), change)]
     for edit in drift.edits:
-        words = word_diff(edit.old, edit.new)
-        pieces = ((_WORD_MARKS[kind][0].format(text), _WORD_MARKS[kind][1]) for kind, text in words)
-        lines.append(_field(f"  {edit.field}", *pieces))
+        lines.append(_field(f"  {edit.field}", *_edited_words(edit.old, edit.new)))
+    return lines
+
+
+def _history(state: State) -> list[Paragraph]:
+    frozen = state.frozen
+    if frozen is None:
+        return [("Not frozen yet. A freeze will fix these by hash:", "strong")]
+    base: list[Piece] = [(frozen.base or "none")[:12]]
+    if frozen.retroactive:
+        base.append(("  falsified after the fact", "warn"))
+    lines = [_field("frozen as", (frozen.hash[:12], "good")), _field("base", *base)]
+    lines += [_field("refrozen", refreeze.reason) for refreeze in state.refreezes]
+    if frozen.never_red:
+        lines.append(_field("never red", (listed(frozen.never_red), "warn")))
+    return lines
+
+
+def _terms(work: PlannedWork) -> list[Paragraph]:
+    frozen = work.state.frozen
+    contract = frozen.contract if frozen else work.contract
+    lines = [
+        _field("allow", ", ".join(contract.allow) or ("anywhere", "quiet")),
+        _field("protect", ", ".join(contract.protect) or ("nothing", "quiet")),
+    ]
+    line_in_plan = {criterion.id: criterion.line for criterion in work.criteria}
+    for term in sorted(contract.terms, key=lambda term: line_in_plan.get(term.id, 0)):
+        check: list[Piece] = [(term.command or "", "code")]
+        if term.expect:
+            check.append((f"  → {term.expect}", "quiet"))
+        lines += ["", [(f"{term.id:10} ", "strong"), term.text], _field(term.kind, *check)]
     return lines
 
 
 class FreezeView(View):
-    side: ListSheet[AutoChoice] | None
+    name = ViewName.FREEZE
+    side: ListContent[AutoChoice] | None
 
     def build(self) -> None:
-        scene = self.scene
-        self.main = TextSheet("Contract", [*self._alarms(), *self._terms()]).following(self.main)
-        decisions = auto_decided(scene.work.plan)
-        sheet = ListSheet("Auto-decided", decisions, self._draw_decision, lambda each: each.id)
-        if decisions and self.side is None:
-            self.focus = "side"
-        self.side = (sheet.following(self.side) if self.side else sheet) if decisions else None
-        self.hints = (
-            "run",
-            *["accept"] * bool(scene.awaiting or decisions),
-            *["instead", "other_pane"] * bool(decisions),
-            *["revert"] * bool(scene.strays),
-        )
+        work = require_plan(self.model.work)
+        lines = self._alarms(work)
+        if lines:
+            lines.append("")
+        lines += _history(work.state) + _terms(work)
+        self.main = TextContent("Contract", lines).following(self.main)
+        self._list_choices(auto_decided(work.plan))
+        self.hints = ("run",)
+        if self.model.to_accept or self.side:
+            self.hints += ("accept",)
+        if self.side:
+            self.hints += ("instead", "other_pane")
+        if self.model.strays:
+            self.hints += ("revert",)
 
-    def _draw_decision(self, decision: AutoChoice, width: int) -> list[Text]:
-        state = sign_off.describe_choice(self.scene.work.state, decision.id)
-        mark = marked("waiting" if state == "undecided" else "done")
-        return labelled(mark, ink(decision.text, (f"  {state}", "quiet")), width)
-
-    def _alarms(self) -> list[Paragraph]:
-        scene = self.scene
-        lines = [line for drift in scene.overview.assessment.drifts for line in _drift(drift)]
-        lines += [[("! ", "bad"), f"Awaits your acceptance: {what}."] for what in scene.awaiting]
-        if scene.strays:
-            lines.append([("! ", "bad"), f"Changed outside allow: {listed(scene.strays, 20)}."])
-        if loose := unprotected_tests(scene.work):
-            advice = f"The tests can still be rewritten. Add `protect: [{', '.join(loose)}]`."
+    def _alarms(self, work: PlannedWork) -> list[Paragraph]:
+        model = self.model
+        lines: list[Paragraph] = []
+        for drift in model.overview.assessment.drifts:
+            lines += _drift(drift)
+        lines += [awaits_a_person(blocker) for blocker in model.to_accept]
+        if model.strays:
+            lines.append([("! ", "bad"), f"Changed outside allow: {listed(model.strays, 20)}."])
+        tests = unprotected_tests(work)
+        if tests:
+            advice = f"The tests can still be rewritten. Add `protect: [{', '.join(tests)}]`."
             lines.append([("! ", "warn"), advice])
-        return [*lines, ""] if lines else []
-
-    def _terms(self) -> list[Paragraph]:
-        work = self.scene.work
-        frozen = work.state.frozen
-        contract = frozen.contract if frozen else work.contract
-        if frozen is None:
-            lines: list[Paragraph] = [
-                ("Not frozen yet. A freeze will fix these by hash:", "strong")
-            ]
-        else:
-            lines = [
-                _field("frozen as", (frozen.hash[:12], "good")),
-                _field(
-                    "base",
-                    (frozen.base or "none")[:12],
-                    ("  falsified after the fact" * frozen.retroactive, "warn"),
-                ),
-                *(_field("refrozen", each.reason) for each in work.state.freezes if each.reason),
-                *(
-                    [_field("never red", (listed(frozen.never_red), "warn"))]
-                    if frozen.never_red
-                    else []
-                ),
-            ]
-        lines.append(_field("allow", ", ".join(contract.allow) or ("anywhere", "quiet")))
-        lines.append(_field("protect", ", ".join(contract.protect) or ("nothing", "quiet")))
-        lines_in_plan = {criterion.id: criterion.line for criterion in work.criteria}
-        for term in sorted(contract.terms, key=lambda term: lines_in_plan.get(term.id, 0)):
-            lines += ["", [(f"{term.id:10} ", "strong"), term.text]]
-            expect = (term.expect and f"  → {term.expect}", "quiet")
-            lines.append(_field(term.kind, (term.command or "", "code"), expect))
         return lines
 
-    def do_run(self) -> None:
-        def with_reason(reason: str = "") -> None:
-            self.desk.do(lambda work: freeze(work, reason), "Frozen")
+    def _list_choices(self, choices: list[AutoChoice]) -> None:
+        if not choices:
+            self.side = None
+            return
+        if self.side is None:
+            self.focus = PaneName.SIDE
+        content = ListContent("Auto-decided", choices, self._draw, key=lambda choice: choice.id)
+        self.side = content.following(self.side)
 
-        if self.scene.overview.assessment.drifts or self.scene.work.state.closed:
-            self.screen.shell.ask(
-                "Why does the contract change? Reviewers will read this", with_reason
-            )
+    def _draw(self, choice: AutoChoice, width: int) -> list[Text]:
+        state = self.model.work.state
+        mark = marked("done" if choice.id in state.choices else "waiting")
+        said = sign_off.describe_choice(state, choice.id)
+        return labelled(mark, styled(choice.text, (f"  {said}", "quiet")), width)
+
+    def do_run(self) -> None:
+        if self.model.overview.assessment.drifts or self.model.work.state.closed:
+            question = "Why does the contract change? Reviewers will read this"
+            self.host.application.ask(question, self._freeze)
         else:
-            with_reason()
+            self._freeze()
+
+    def _freeze(self, reason: str = "") -> None:
+        self.host.access.apply(lambda work: freeze(require_plan(work), reason), "Frozen")
 
     def do_accept(self) -> None:
-        def with_reason(reason: str) -> None:
-            self.desk.do(lambda work: sign_off.accept(work.ledger, work.config, reason), "Accepted")
-
-        if self.focus == "side":
-            self._decide("")
-        elif self.scene.awaiting or self.scene.work.state.checks.retests():
-            self.screen.shell.ask("Why is this change to the terms right?", with_reason)
+        if self.focus is PaneName.SIDE:
+            self._decide()
         else:
-            raise Refused("Nothing awaits acceptance.")
+            ask_to_accept(self.host)
 
     def do_instead(self) -> None:
         if self.side:
-            self.screen.shell.ask("What should be done instead?", self._decide)
+            self.host.application.ask("What should be done instead?", self._decide)
 
-    def _decide(self, instead: str) -> None:
-        if self.side and (decision := self.side.current):
-            self.desk.do(lambda work: sign_off.decide(work, decision.id, instead))
+    def _decide(self, instead: str = "") -> None:
+        if self.side and self.side.current:
+            name = self.side.current.id
+            self.host.access.apply(lambda work: sign_off.decide(require_plan(work), name, instead))
 
     def do_revert(self) -> None:
-        if not self.scene.strays:
+        if not self.model.strays:
             raise Refused("Every change is inside allow.")
-        self.desk.do(
-            strays.revert_strays, f"Reverted {listed(self.scene.strays)}", strays.undo_revert
+        self.host.undo_stack.apply(
+            lambda work: strays.revert_strays(require_plan(work)),
+            f"Reverted {listed(self.model.strays)}",
+            undo=lambda work: strays.undo_revert(require_plan(work)),
         )

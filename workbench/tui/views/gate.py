@@ -1,89 +1,104 @@
-"""The gate: sealed, and then each rule beside the findings that count against it."""
+"""The gate: sealed, and then each condition with its blockers and the findings held against it."""
 
 from rich.text import Text
 
 from workbench.contract.elevation import Elevation
-from workbench.domain.blockers import BlockerKind
 from workbench.domain.findings import Finding
 from workbench.errors import Refused
 from workbench.gate.conditions import Condition
 from workbench.gate.receipt import reveal
 from workbench.gate.verdict import Verdict
-from workbench.review.blockers import unreviewed
-from workbench.tui.content.base import ListSheet, TextSheet
+from workbench.tui.content.base import ListContent, Paragraph, TextContent
 from workbench.tui.content.pins import Pin
-from workbench.tui.drawing import fit, ink, labelled, marked, wrap
+from workbench.tui.drawing import fit, labelled, marked, styled, wrap
+from workbench.tui.names import ViewName
+from workbench.tui.views.accepting import ask_to_accept, awaits_a_person
 from workbench.tui.views.base import View
 from workbench.tui.views.review import ReviewView
 
 _Item = Verdict | Condition | Finding | str
+_WHY_SEALED = "The bar stays unread until every reviewer is done, so that none can aim at it."
+_TRIAGE_FIRST = "Triage first if you mean to: what you decide afterwards is marked as such."
+
+
+def _items(verdict: Verdict) -> list[_Item]:
+    items: list[_Item] = [verdict, ""]
+    for condition in verdict.conditions:
+        items += [condition, *condition.findings]
+    if verdict.prose:
+        items += ["", verdict.prose]
+    return items
 
 
 def _draw(item: _Item, width: int) -> list[Text]:
     match item:
         case Verdict():
-            word = ink((f" {item.verdict.upper()} ", "good" if item.verdict == "pass" else "bad"))
+            tone = "good" if item.verdict == "pass" else "bad"
+            word = styled((f" {item.verdict.upper()} ", tone))
             word.stylize("reverse bold")
-            return labelled(ink(word, "  "), item.meaning, width)
+            return labelled(styled(word, "  "), item.meaning, width)
         case Condition():
-            rows = labelled(
-                marked("fail" if item.blockers else "pass"),
-                (item.name, "strong" * bool(item.blockers)),
-                width,
-            )
-            return rows + [
-                row
-                for why in item.blockers
-                for row in labelled("    ", (why.message, "bad"), width)
-            ]
+            return _draw_condition(item, width)
         case Finding():
-            return [
-                fit(ink("    ", (item.id, "strong"), (f"  {item.place}", "code")), width),
-                *Pin(item, [item.lens]).draw(width, 4),
-            ]
-    return wrap(ink((item, "quiet")), width)
+            heading = styled("    ", (item.id, "strong"), (f"  {item.place}", "code"))
+            return [fit(heading, width), *Pin(item, [item.lens]).draw(width, indent=4)]
+    return wrap(styled((item, "quiet")), width)
 
 
-def _notice(word: str, fact: str, aside: str) -> TextSheet:
-    return TextSheet("Gate", ["", (word, "heading"), "", fact, (aside, "quiet")])
+def _draw_condition(condition: Condition, width: int) -> list[Text]:
+    if condition.is_met:
+        return labelled(marked("pass"), condition.name, width)
+    rows = labelled(marked("fail"), (condition.name, "strong"), width)
+    for blocker in condition.blockers:
+        rows += labelled("    ", (blocker.message, "bad"), width)
+    return rows
 
 
 class GateView(View):
+    name = ViewName.GATE
+
     def build(self) -> None:
-        key = self.screen.shell.keymap.key_for
-        if verdict := self.scene.overview.verdict:
-            items: list[_Item] = [verdict, ""]
-            for rule in verdict.conditions:
-                items += [rule, *rule.findings]
-            items += ["", verdict.prose] if verdict.prose else []
-            self.main = ListSheet(verdict.gate or "Gate", items, _draw).following(self.main)
-            self.hints = ("run", "open", "copy")
-        elif seals := [each for each in self.scene.overview.blockers if each.seals_the_gate] or [
-            b for b in unreviewed(self.scene.work) if b.seals_the_gate
-        ]:
-            why = "The bar stays unread until every reviewer is done, so that none can aim at it."
-            self.main, self.hints = _notice("SEALED", seals[0].message, why), ()
+        verdict = self.model.verdict
+        if verdict is None:
+            step = f"The round is complete. {self.key_for('run')} opens the gate."
+            self.main = self._notice("READY", step, _TRIAGE_FIRST)
+            self.hints = ("run",)
+        elif verdict.verdict == "sealed":
+            assert verdict.seal
+            self.main = self._notice("SEALED", verdict.seal.message, _WHY_SEALED)
+            self.hints = ()
         else:
-            step = f"The round is complete. {key('run')} opens the gate."
-            advice = "Triage first if you mean to: what you decide afterwards is marked as such."
-            self.main, self.hints = _notice("READY", step, advice), ("run",)
-        self.hints += ("sign", "diff") * bool(
-            self.scene.next.blocker and self.scene.next.blocker.kind is BlockerKind.ELEVATED
-        )
+            content = ListContent(verdict.gate or "Gate", _items(verdict), _draw)
+            self.main = content.following(self.main)
+            self.hints = ("run", "open", "copy")
+        # The two share a key, so the footer shows one at a time. The palette has both.
+        if self.model.to_sign:
+            self.hints += ("sign", "diff")
+        elif self.model.to_accept:
+            self.hints += ("accept",)
+
+    def _notice(self, word: str, fact: str, aside: str) -> TextContent:
+        lines: list[Paragraph] = ["", (word, "heading"), "", fact, (aside, "quiet"), ""]
+        for blocker in (*self.model.to_sign, *self.model.to_accept):
+            lines.append(awaits_a_person(blocker))
+        return TextContent("Gate", lines)
 
     def do_sign(self) -> None:
-        def signed(note: str) -> None:
-            self.desk.do(lambda work: Elevation(work).sign(note), "Signed for the elevated paths")
+        def sign(note: str) -> None:
+            message = "Signed for the elevated paths"
+            self.host.access.apply(lambda work: Elevation(work).sign(note), message)
 
-        if "sign" not in self.hints:
+        if not self.model.to_sign:
             raise Refused("Nothing here awaits your signature.")
-        self.screen.shell.ask("Sign for the elevated paths. What did you check?", signed)
+        self.host.application.ask("Sign for the elevated paths. What did you check?", sign)
+
+    def do_accept(self) -> None:
+        ask_to_accept(self.host)
 
     def do_run(self) -> None:
-        self.desk.do(reveal)
+        self.host.access.apply(reveal)
 
     def do_open(self) -> None:
-        if isinstance(self.main, ListSheet) and isinstance(finding := self.main.current, Finding):
-            view = self.screen.show("review")
-            assert isinstance(view, ReviewView)
-            view.select(finding.id)
+        item = self.main.current if isinstance(self.main, ListContent) else None
+        if isinstance(item, Finding):
+            self.host.show_view(ReviewView).select(item.id)

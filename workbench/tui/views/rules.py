@@ -1,4 +1,6 @@
-"""The house rules, with those that this plan's review gets at the top."""
+"""The house rules, with those that this review gets at the top."""
+
+from typing import NamedTuple
 
 from rich.text import Text
 
@@ -9,65 +11,76 @@ from workbench.rules.languages import language_of
 from workbench.rules.selection import BUDGET
 from workbench.rules.survey import HouseRule, Survey, survey
 from workbench.text import counted, listed
-from workbench.tui.content.base import ListSheet, Paragraph, TextSheet
-from workbench.tui.content.plan import PlanSheet
-from workbench.tui.drawing import ink, spread
-from workbench.tui.views.base import View
-from workbench.work.model import PlannedWork
+from workbench.tui.content.base import ListContent, Paragraph, TextContent
+from workbench.tui.content.plan import PlanContent
+from workbench.tui.drawing import spread, styled
+from workbench.tui.names import PaneName, ViewName
+from workbench.tui.views.base import View, ViewHost
+from workbench.work.model import Work
+
+
+class _Found(NamedTuple):
+    survey: Survey
+    elevated: list[str]
+    """The elevated paths that the change touches."""
+
+
+def _read(work: Work) -> _Found:
+    plan_text = work.plan.source if work.plan else ""
+    if work.state.scope == "plan":
+        return _Found(survey(work.repo, Disk(work.repo), {}, plan_text), [])
+    languages = {path: language_of(path) for path in work.change.paths}
+    base = Tree(work.repo, work.change.base)
+    return _Found(survey(work.repo, base, languages, plan_text), Elevation(work).touched)
 
 
 def _draw(rule: HouseRule, width: int) -> Text:
-    mark = ("● ", "good") if rule.applies else ("· ", "quiet")
-    name = (rule.name, "" if rule.applies else "quiet")
-    return spread(
-        ink(mark, name), ink(("! " * bool(rule.warnings), "warn"), (rule.scope, "quiet")), width
-    )
-
-
-def _read(work: PlannedWork) -> tuple[Survey, list[str]]:
-    frozen = work.state.frozen
-    paths = {each.path: language_of(each.path) for each in work.change.files} if frozen else {}
-    files = Tree(work.repo, work.change.base) if frozen else Disk(work.repo)
-    return survey(work.repo, files, paths, work.plan.source), Elevation(
-        work
-    ).touched if frozen else []
+    if rule.applies:
+        name = styled(("● ", "good"), rule.name)
+    else:
+        name = styled(("· ", "quiet"), (rule.name, "quiet"))
+    warning = "! " if rule.warnings else ""
+    return spread(name, styled((warning, "warn"), (rule.scope, "quiet")), width)
 
 
 class RulesView(View):
+    name = ViewName.RULES
     hints = ("search", "other_pane")
-    focus = "side"
-    side: ListSheet[HouseRule]
+    focus = PaneName.SIDE
+    side: ListContent[HouseRule]
+
+    def __init__(self, host: ViewHost) -> None:
+        super().__init__(host)
+        self.side = ListContent("Rules", [], _draw, empty="Reading the rules…")
+        self._remarks: list[Paragraph] = []
 
     def build(self) -> None:
-        if self.side is None:
-            self._remarks: list[Paragraph] = []
-            self.side = ListSheet("Rules", [], _draw, empty="Reading the rules…")
-        self.desk.read(_read, self._show)
+        self.host.access.query(_read, self._show)
 
-    def _show(self, found: tuple[Survey, list[str]]) -> None:
-        rules, elevated = found
-        title = f"Rules: {rules.used} of {BUDGET} instructions"
-        self.side = ListSheet(title, rules.rules, _draw, lambda rule: rule.name).following(
-            self.side
-        )
-        self._remarks = [[("✗ ", "bad"), problem] for problem in rules.problems]
-        if elevated:
-            self._remarks.append([("! ", "warn"), f"Elevated, and changed: {listed(elevated)}."])
+    def _show(self, found: _Found) -> None:
+        title = f"Rules: {found.survey.used} of {BUDGET} instructions"
+        content = ListContent(title, found.survey.rules, _draw, key=lambda rule: rule.name)
+        self.side = content.following(self.side)
+        self._remarks = [[("✗ ", "bad"), problem] for problem in found.survey.problems]
+        if found.elevated:
+            remark = f"Elevated, and changed: {listed(found.elevated)}."
+            self._remarks.append([("! ", "warn"), remark])
         self.resume()
         self.cursor_moved()
 
     def cursor_moved(self) -> None:
-        if self.focus != "side" or (rule := self.side.current) is None:
+        rule = self.side.current
+        if self.focus is not PaneName.SIDE or rule is None:
             return
-        use = f"{counted(rule.cited, 'time')}, dismissed {rule.dismissed}"
-        self.lower = TextSheet(
-            "Applies to this change" if rule.applies else "Does not apply to this change",
-            [
-                [("for    ", "quiet"), rule.reach],
-                [("cited  ", "quiet"), use],
-                *(ink(("! ", "warn"), warning) for warning in rule.warnings),
-                *self._remarks,
-            ],
-        )
-        self.main = PlanSheet(rule.name, scan(rule.text), self.screen.shell.syntax, [])
+        self.lower = self._describe(rule)
+        self.main = PlanContent(rule.name, scan(rule.text), self.host.application.syntax)
         self.rearrange()
+
+    def _describe(self, rule: HouseRule) -> TextContent:
+        title = "Applies to this change" if rule.applies else "Does not apply to this change"
+        lines: list[Paragraph] = [
+            [("for    ", "quiet"), rule.reach],
+            [("cited  ", "quiet"), f"{counted(rule.cited, 'time')}, dismissed {rule.dismissed}"],
+        ]
+        lines += [styled(("! ", "warn"), warning) for warning in rule.warnings]
+        return TextContent(title, lines + self._remarks)

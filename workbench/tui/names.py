@@ -1,0 +1,38 @@
+"""The names of the views, and of the panes that they fill."""
+
+from enum import StrEnum, auto
+
+
+class ViewName(StrEnum):
+    """Each value is also the action that shows the view."""
+
+    PLAN = auto()
+    FALSIFY = auto()
+    FREEZE = auto()
+    ASSESS = auto()
+    REVIEW = auto()
+    GATE = auto()
+    DIFF = auto()
+    RULES = auto()
+
+    @property
+    def needs_plan(self) -> bool:
+        return self in (ViewName.PLAN, ViewName.FALSIFY, ViewName.FREEZE, ViewName.ASSESS)
+
+
+class PaneName(StrEnum):
+    """Each value is also the pane's ID in the style sheet."""
+
+    MAIN = auto()
+    SIDE = auto()
+    LOWER = auto()
+
+
+STAGE_VIEWS = {
+    "Plan": ViewName.PLAN,
+    "Falsify": ViewName.FALSIFY,
+    "Freeze": ViewName.FREEZE,
+    "Assess": ViewName.ASSESS,
+    "Review": ViewName.REVIEW,
+    "Gate": ViewName.GATE,
+}
