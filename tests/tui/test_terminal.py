@@ -3,6 +3,7 @@
 import os
 import re
 import signal
+import sys
 import time
 
 import pytest
@@ -11,6 +12,8 @@ from tests.support.project import COMMAND, GREETING, GREETS, table
 from tests.support.server import submit
 from tests.support.terminal import HAS_TMUX, Terminal
 from tests.support.waiting import is_running, wait_for
+from workbench.authoring.handoff import has_open_screen
+from workbench.git.repository import Repository
 
 pytestmark = pytest.mark.skipif(not HAS_TMUX, reason="needs tmux")
 
@@ -90,3 +93,25 @@ def test_keys_typed_straight_after_a_box_closes_are_not_lost(project, terminal):
         wait_for(lambda: len(project.work().state.notes) == 2)
     notes = project.work().state.notes.values()
     assert [(note.text, note.line) for note in notes] == [("first", 7), ("second", 1)]
+
+
+SLOW_TO_CLOSE = """
+import signal, time
+from workbench.cli.main import main
+signal.default_int_handler = lambda *_: time.sleep(60)
+main()
+"""
+
+
+def test_a_screen_that_is_closing_takes_no_plan_from_an_agent(project):
+    project.write("plan.md", table(GREETS))
+    repo = Repository(project.root)
+    with Terminal([sys.executable, "-P", "-c", SLOW_TO_CLOSE, "plan.md"], project.root) as ui:
+        pid = ui.see("Next: ").pid
+        try:
+            assert has_open_screen(repo)
+            os.kill(pid, signal.SIGHUP)
+            wait_for(lambda: not has_open_screen(repo), seconds=10)
+            assert is_running(pid)
+        finally:
+            os.kill(pid, signal.SIGKILL)

@@ -2,11 +2,13 @@
 
 import contextlib
 import os
+import signal
 import sys
 import threading
 from collections.abc import Awaitable, Callable, Container, Iterable
 from functools import partial
 from pathlib import Path
+from types import FrameType
 from typing import TYPE_CHECKING, Any
 
 # Textual waits out a whole frame before it paints, and reads this as it is imported.
@@ -43,6 +45,9 @@ class WorkbenchApp(App[None], inherit_bindings=False):
 
     def on_mount(self) -> None:
         self.push_screen(self._first())
+
+    def on_exit_app(self) -> None:
+        self.stop_taking_handovers()
 
     def on_unmount(self) -> None:
         self.stop_taking_handovers()
@@ -184,6 +189,8 @@ def run_app(first: Callable[[], Screen[Any]]) -> int:
     # Loading runs in threads beside the keys, and must give way to them quickly.
     sys.setswitchinterval(0.001)
     app = WorkbenchApp(first)
+    for number in (signal.SIGHUP, signal.SIGTERM):
+        _stop_taking_handovers_on(number, app)
     app.run()
     if app.fatal_error is None:
         return 0
@@ -192,6 +199,19 @@ def run_app(first: Callable[[], Screen[Any]]) -> int:
     failure = explain(app.fatal_error)
     print(printable(failure.message), file=sys.stderr)
     return failure.exit_code
+
+
+def _stop_taking_handovers_on(number: signal.Signals, app: WorkbenchApp) -> None:
+    """Closing takes a moment, and a plan handed to a screen that is closing is never shown."""
+    usual = signal.getsignal(number)
+    if not callable(usual):
+        return
+
+    def handle(number: int, frame: FrameType | None) -> None:
+        app.stop_taking_handovers()
+        usual(number, frame)
+
+    signal.signal(number, handle)
 
 
 def open_workbench(plan: Path | None, demo: bool = False) -> int:

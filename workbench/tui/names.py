@@ -2,6 +2,8 @@
 
 from enum import StrEnum, auto
 
+from workbench.marks import STAGES
+
 
 class ViewName(StrEnum):
     """Each value is also the action that shows the view."""
@@ -28,11 +30,4 @@ class PaneName(StrEnum):
     LOWER = auto()
 
 
-STAGE_VIEWS = {
-    "Plan": ViewName.PLAN,
-    "Falsify": ViewName.FALSIFY,
-    "Freeze": ViewName.FREEZE,
-    "Assess": ViewName.ASSESS,
-    "Review": ViewName.REVIEW,
-    "Gate": ViewName.GATE,
-}
+STAGE_VIEWS = {stage: ViewName(stage.lower()) for stage in STAGES}

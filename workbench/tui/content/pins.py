@@ -1,22 +1,25 @@
 """A note or a finding, drawn at its line."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 from rich.text import Text
 
-from workbench.domain.findings import Finding
 from workbench.marks import SEVERITY_TONES
-from workbench.store.events import Noted
 from workbench.tui.content.base import Content
 from workbench.tui.drawing import hang, styled, wrap
 
+if TYPE_CHECKING:
+    from workbench.domain.findings import Finding
+    from workbench.store.events import Noted
+
 
 class Pin(Struct):
-    finding: Finding
+    finding: "Finding"
     """At the line where its text is now."""
     remarks: list[str]
-    note: Noted | None = None
+    note: "Noted | None" = None
     removed: bool = False
 
     @property
