@@ -44,7 +44,8 @@ class Watched(Terminal):
 
     def time(self, order, pattern):
         """Seconds from a tmux command until the output matches."""
-        started, seen = time.perf_counter(), b""
+        started = time.perf_counter()
+        seen = b""
         self.client.stdin.write(order.encode() + b"\n")
         while not re.search(pattern.encode(), seen):
             assert select.select([self.client.stdout], [], [], 180)[0], self.screen
@@ -106,9 +107,8 @@ def _starts(project):
         )
         yield Figure(what, ours, "an empty Textual app", floor, 1.5)
         if shutil.which("openspec-ui"):
-            yield Figure(
-                what, ours, "openspec-ui", medians(peer, runs=3 if lines < 10_000 else 1)[0], 0.25
-            )
+            [theirs] = medians(peer, runs=3 if lines < 10_000 else 1)
+            yield Figure(what, ours, "openspec-ui", theirs, 0.25)
 
 
 def _with_diff(project, lines, *rows):

@@ -131,6 +131,17 @@ async def test_a_bug_in_a_key_of_the_box_leaves_the_note_in_it(planned, monkeypa
     assert "Half done" in feedback(planned.work())
 
 
+@pytest.mark.parametrize("target", ["tui.undo.UndoStack.apply", "store.ledger.Ledger.record"])
+@in_event_loop
+async def test_a_bug_after_the_box_has_closed_leaves_the_draft(planned, monkeypatch, target):
+    async with opened(planned) as ui:
+        monkeypatch.setattr(f"workbench.{target}", bug)
+        await ui.press("c")
+        await ui.enter("Whole thought", see="A bug in the workbench")
+    [draft] = Repository(planned.root).private.glob("drafts/*/N-*")
+    assert "Whole thought" in draft.read_text()
+
+
 @in_event_loop
 async def test_a_bug_in_a_step_reaches_the_footer(planned, step):
     async with opened(planned) as ui:
