@@ -35,7 +35,9 @@ def write_note(host: NoteHost, place: Place, text: str, suggest: bool = False) -
     work = host.model.work
     anchors = Anchors(place.path, text, is_plan=place.path in work.ledger.plan_paths)
     note = anchors.new_note(work.repo.person, place.first, place.last)
-    note = replace(note, removed=place.removed, suggestion=note.quote if suggest else None)
+    note = replace(note, removed=place.removed)
+    if suggest:
+        note = replace(note, suggestion=note.quote)
     _compose(host, note, is_new=True)
 
 

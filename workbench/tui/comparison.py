@@ -44,7 +44,8 @@ def compare_plan(work: PlannedWork, pins: list[Pin], syntax: Syntax) -> list[Dif
         title = f"Since it was {label}" if diff.patch else f"No change since it was {label}"
         lines = lines_of(diff, now.lines, more=len(now.lines))
         content = DiffContent(title, lines, syntax, _notes_on(work.plan.path, old, pins))
-        content.go_to(content.sections[0] if content.sections else 0)
+        if content.sections:
+            content.go_to(content.sections[0])
         contents.append(content)
     if not contents:
         raise Refused("There is no frozen or reviewed version on this machine to compare with.")

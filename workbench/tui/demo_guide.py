@@ -79,8 +79,15 @@ class DemoGuide:
         command = STORY[self._played].command
         self._played += 1
         self._is_starting = False
-        host.show(ViewName.ASSESS if command == "verify" else ViewName(command))
-        if command == "review":
-            host.steps.run(ViewName.REVIEW, partial(review, options=Options()))
-        elif command != "assess":
-            host.perform("run")
+        match command:
+            case "assess":
+                host.show(ViewName.ASSESS)
+            case "verify":
+                host.show(ViewName.ASSESS)
+                host.perform("run")
+            case "review":
+                host.show(ViewName.REVIEW)
+                host.steps.run(ViewName.REVIEW, partial(review, options=Options()))
+            case _:
+                host.show(ViewName(command))
+                host.perform("run")

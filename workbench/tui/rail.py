@@ -37,7 +37,9 @@ class Rail(Bar):
         marks = {STAGE_VIEWS[stage.name]: (stage.mark, stage.tone) for stage in stages}
         labels = []
         for name, view in STAGE_VIEWS.items():
-            mark, tone = ("◐", "warn") if view in running else marks.get(view, ("", "quiet"))
+            mark, tone = marks.get(view, ("", "quiet"))
+            if view in running:
+                mark, tone = "◐", "warn"
             labels.append(styled(_stage_name(name, view is current), (f" {mark}".rstrip(), tone)))
         self.show([self._join(labels, self.app.size.width - 2)])
 

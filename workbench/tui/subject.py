@@ -26,7 +26,9 @@ class Subject(Struct, frozen=True):
 
     @property
     def title(self) -> str:
-        return posixpath.basename(self.plan) if self.plan else self.repo.branch
+        if self.plan:
+            return posixpath.basename(self.plan)
+        return self.repo.branch
 
     def open(self) -> "Work":
         """The work as it is now."""

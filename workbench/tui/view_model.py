@@ -67,15 +67,18 @@ class ViewModel:
 
     @property
     def to_sign(self) -> list[Blocker]:
-        blockers = self.verdict.blockers if self.verdict else self.overview.blockers
-        return _of_kind(blockers, BlockerKind.ELEVATED)
+        if self.verdict:
+            return _of_kind(self.verdict.blockers, BlockerKind.ELEVATED)
+        return _of_kind(self.overview.blockers, BlockerKind.ELEVATED)
 
     def state_of(self, name: str) -> str:
         """The one word for where a criterion stands."""
         row = self.rows[name]
         if self.work.state.frozen or row.run:
             return row.verdict
-        return self._falsify_labels.get(name, "not run" if row.criterion.command else "manual")
+        if name in self._falsify_labels:
+            return self._falsify_labels[name]
+        return "not run" if row.criterion.command else "manual"
 
     def _contract_blockers(self) -> list[Blocker]:
         blockers = self.overview.contract_blockers

@@ -216,7 +216,9 @@ class WorkScreen(PaneScreen):
 
     @property
     def action_targets(self) -> Iterable[object]:
-        return [*self._companions, self.view, self] if self._model else [self]
+        if self._model:
+            return [*self._companions, self.view, self]
+        return [self]
 
     def handler(self, action: str) -> Handler | None:
         if self._model and action in _VIEW_ACTIONS:

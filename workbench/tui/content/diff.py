@@ -92,7 +92,9 @@ class DiffContent(PinnedContent):
         line = self.line(index)
         if line.sign == HEADING:
             return line.file.path
-        return f"{line.text}\n{line.twin}" if self._split and line.twin else line.text
+        if self._split and line.twin:
+            return f"{line.text}\n{line.twin}"
+        return line.text
 
     def key(self, index: int) -> Hashable:
         line = self.line(index)
@@ -120,12 +122,16 @@ class DiffContent(PinnedContent):
             rows = [fit(styled((gap, "quiet")), width)]
         elif self._split:
             rows = self._draw_both_sides(index, width)
+        elif line.sign == "-":
+            rows = self._draw_code(line, width, line.old)
         else:
-            rows = self._draw_code(line, width, line.old if line.sign == "-" else line.new)
+            rows = self._draw_code(line, width, line.new)
         return rows + self.draw_pins(index, width, _NUMBER_WIDTH + 1)
 
     def _draw_heading(self, file: FileDiff, width: int) -> Text:
-        name = f"{file.old_path} → {file.path}" if file.status == "R" else file.path
+        name = file.path
+        if file.status == "R":
+            name = f"{file.old_path} → {file.path}"
         remarks = []
         if file.status in _STATUSES:
             remarks.append(_STATUSES[file.status])

@@ -36,8 +36,10 @@ def inline(source: str, tone: str = "") -> Text:
             starts.append(len(text))
         elif token.nesting == -1:
             text.stylize(_INLINE_TONES[token.type.removesuffix("_close")], starts.pop())
+        elif token.type == "code_inline":
+            text.append_text(styled((token.content, "code")))
         else:
-            text.append_text(styled((token.content, "code" if token.type == "code_inline" else "")))
+            text.append_text(styled(token.content))
     text.stylize_before(tone)
     return text
 
@@ -113,7 +115,10 @@ def _measure_columns(table: Block) -> list[int]:
     widths = []
     for column, name in enumerate(header):
         longest = max((row[column] for row in rows if column < len(row)), key=len, default="")
-        widths.append(max(Text(name).cell_len, inline(longest).cell_len) if longest else 0)
+        if longest:
+            widths.append(max(Text(name).cell_len, inline(longest).cell_len))
+        else:
+            widths.append(0)
     return widths if any(widths) else [1] * len(header)
 
 

@@ -27,7 +27,13 @@ class Pin(Struct):
         """Only one that no longer counts is quiet."""
         if not self.finding.counts:
             return "quiet"
-        return SEVERITY_TONES[self.finding.severity] if self.finding.is_serious else "accent"
+        if self.finding.is_serious:
+            return SEVERITY_TONES[self.finding.severity]
+        return "accent"
+
+    @property
+    def claim_tone(self) -> str:
+        return "" if self.finding.counts else "quiet"
 
     @property
     def last_line(self) -> int:
@@ -44,8 +50,7 @@ class Pin(Struct):
         finding = self.finding
         remarks = "".join(f" · {remark}" for remark in self.remarks)
         paragraphs = [styled((finding.severity, self.tone), (remarks, "quiet"))]
-        for claim in finding.wordings:
-            paragraphs.append(styled((claim, "" if finding.counts else "quiet")))
+        paragraphs += [styled((claim, self.claim_tone)) for claim in finding.wordings]
         if self.note and self.note.suggestion is not None:
             paragraphs.append(styled((self.note.suggestion or "(delete it)", "good")))
         if finding.reason:

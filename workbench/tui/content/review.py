@@ -20,7 +20,7 @@ _BLINDFOLD = "Reviewers get the plan, the diff and their lenses: never the gate 
 def draw_pin_row(pin: Pin, width: int, is_wide: bool) -> list[Text]:
     finding = pin.finding
     head = (f"{_SYMBOLS.get(finding.status, '–')} {finding.severity:9}", pin.tone)
-    claim = (squeeze(finding.claim), "" if finding.counts else "quiet")
+    claim = (squeeze(finding.claim), pin.claim_tone)
     aside = styled((_standing(pin), "quiet"))
     if not is_wide:
         return [spread(styled(head, claim), aside, width)]
@@ -34,7 +34,9 @@ def _standing(pin: Pin) -> str:
     if pin.note:
         return "note" if is_open else "resolved"
     word = finding.axis if is_open else finding.status
-    return f"{word} ×{finding.votes}" if finding.votes > 1 else word
+    if finding.votes > 1:
+        return f"{word} ×{finding.votes}"
+    return word
 
 
 def draw_reviewer(row: ReviewerProgress, width: int) -> Text:
@@ -71,12 +73,12 @@ def what_was_tried(round_: Round | None, gaps: Gaps) -> TextContent:
         lines.append([("! ", "warn"), f"Criteria with no code: {listed(gaps.criteria, 20)}."])
     if gaps.files:
         lines.append([("! ", "warn"), f"Code with no criterion: {listed(gaps.files, 20)}."])
-    reports = round_.reports if round_ else {}
-    for name, report in reports.items():
-        lines.append((name, "heading"))
-        if report.error:
-            lines.append((report.error, "bad"))
-        lines += [[(f"{probe.lens:14} ", "quiet"), probe.probe] for probe in report.probes]
+    if round_:
+        for name, report in round_.reports.items():
+            lines.append((name, "heading"))
+            if report.error:
+                lines.append((report.error, "bad"))
+            lines += [[(f"{probe.lens:14} ", "quiet"), probe.probe] for probe in report.probes]
     return TextContent("What was tried", lines, empty=_BLINDFOLD)
 
 

@@ -33,7 +33,10 @@ class AnnotatedView(View):
         self.host.activate(self.host.main)
 
     def do_select(self) -> None:
-        self.main.range_start = self.main.cursor if self.main.range_start is None else None
+        if self.main.range_start is None:
+            self.main.range_start = self.main.cursor
+        else:
+            self.main.range_start = None
         self.host.activate(self.host.main)
         self.host.main.redraw()
 

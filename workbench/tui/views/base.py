@@ -124,7 +124,9 @@ class View:
 
     @property
     def position(self) -> int:
-        return self._leading.cursor if self._resume_at is None else self._resume_at
+        if self._resume_at is None:
+            return self._leading.cursor
+        return self._resume_at
 
     def resume(self) -> None:
         if self._resume_at is not None and len(self._leading):
@@ -139,7 +141,9 @@ class View:
             return False
         if not self.has_sidebar:
             return True
-        return is_wide if self._wants_sidebar is None else self._wants_sidebar
+        if self._wants_sidebar is None:
+            return is_wide
+        return self._wants_sidebar
 
     def toggle_sidebar(self) -> None:
         self._wants_sidebar = not self.host.side.size.area

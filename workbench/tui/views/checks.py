@@ -73,7 +73,9 @@ class ChecksView(View):
         if running is None:
             return self.recorded_state(criterion)
         result = running.results.get(criterion.id)
-        return self.live_state(criterion, result) if result else "working"
+        if result:
+            return self.live_state(criterion, result)
+        return "working"
 
     def _draw(self, criterion: Criterion, width: int) -> Text | list[Text]:
         state = self._state(criterion)

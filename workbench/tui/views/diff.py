@@ -69,8 +69,12 @@ class DiffView(AnnotatedView):
 
         def load() -> tuple[Changes, DiffContent]:
             change = model.work.change
-            old = since.opened.tree if since else change.base_tree
-            title = f"Since round {since.number}" if since else f"Diff from {change.base[:8]}"
+            if since:
+                old = since.opened.tree
+                title = f"Since round {since.number}"
+            else:
+                old = change.base_tree
+                title = f"Diff from {change.base[:8]}"
             changes = changes_for(change.repo, old, change.tree, known)
             lines = []
             for path in sorted(changes.files):
@@ -122,7 +126,9 @@ class DiffView(AnnotatedView):
         return diff.line(diff.cursor).file
 
     def text_at(self, place: Place) -> str:
-        return self._changes.text_at(place) if self._changes else ""
+        if self._changes:
+            return self._changes.text_at(place)
+        return ""
 
     def cursor_moved(self) -> None:
         entry = self.side.current

@@ -43,7 +43,9 @@ class FalsifyView(ChecksView):
 
     def run_of(self, criterion: Criterion) -> str | None:
         ran = self.model.work.state.checks.latest_falsify
-        return ran.run if ran and self._result(criterion) else None
+        if ran and self._result(criterion):
+            return ran.run
+        return None
 
     def recorded_state(self, criterion: Criterion) -> str:
         result = self._result(criterion)

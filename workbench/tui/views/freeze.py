@@ -35,7 +35,9 @@ def _edited_words(old: str, new: str) -> list[Piece]:
 
 
 def _drift(drift: Drift) -> list[Paragraph]:
-    change = (drift.change.upper(), "bad") if drift.stands_out else (drift.change, "warn")
+    change: Piece = (drift.change, "warn")
+    if drift.stands_out:
+        change = (drift.change.upper(), "bad")
     lines: list[Paragraph] = [styled(("Δ ", "warn"), (f"{drift.subject} ", "strong"), change)]
     for edit in drift.edits:
         lines.append(_field(f"  {edit.field}", *_edited_words(edit.old, edit.new)))

@@ -99,6 +99,5 @@ class GateView(View):
         self.host.access.apply(reveal)
 
     def do_open(self) -> None:
-        item = self.main.current if isinstance(self.main, ListContent) else None
-        if isinstance(item, Finding):
-            self.host.show_view(ReviewView).select(item.id)
+        if isinstance(self.main, ListContent) and isinstance(self.main.current, Finding):
+            self.host.show_view(ReviewView).select(self.main.current.id)

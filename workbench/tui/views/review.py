@@ -93,7 +93,9 @@ class ReviewView(AnnotatedView):
             self.main = TextContent(pin.finding.place, [*rows, "", (pin.finding.quote, "code")])
             return
         file.go_to_pin(pin.finding.id)
-        self.main = file.following(self.main) if keep_cursor else file
+        if keep_cursor:
+            file.following(self.main)
+        self.main = file
 
     def _show_what_was_tried(self) -> None:
         self.main = content.what_was_tried(self.model.round, self.model.gaps)
@@ -108,7 +110,9 @@ class ReviewView(AnnotatedView):
             loaded = partial(self._file_loaded, self._files, path)
             self.host.tasks.submit(partial(self._load_file, path), loaded)
             return None
-        return file if len(file) > _ROWS_OF_AN_EMPTY_FILE else None
+        if len(file) > _ROWS_OF_AN_EMPTY_FILE:
+            return file
+        return None
 
     def _load_file(self, path: str) -> PinnedContent:
         change = self.model.work.change
@@ -127,7 +131,9 @@ class ReviewView(AnnotatedView):
         plan = self.model.work.plan
         if plan and place.path == plan.path:
             return plan.source
-        return self._changes.text_at(place) if self._changes else ""
+        if self._changes:
+            return self._changes.text_at(place)
+        return ""
 
     @property
     def pin(self) -> Pin:
