@@ -50,7 +50,7 @@ async def test_a_note_a_review_by_rules_and_the_gate(changed):
         await ui.enter("Mind None", see="major · note by tester")
         await ui.press("y", see="Copied 1 item")
         assert "## app.py:2 (major)" in ui.app.clipboard
-        await ui.press("6", see="No change review yet.")
+        await ui.press("6", see="No code review yet.")
         await review(ui, see="lint and lessons, no model")
         await ui.see("open the gate")
         await ui.press("6", see="READY")

@@ -83,7 +83,7 @@ def _round_owed(work: Work, by_slice: dict[str, list[Round]], slice_name: str) -
     latest = work.state.latest_round
     if latest is None:
         kind = BlockerKind.NOT_REVIEWED
-        message = f"No {work.state.scope} review yet."
+        message = "No plan review yet." if work.state.scope == "plan" else "No code review yet."
         todo = "send the reviewers"
     elif latest.completed is None:
         kind = BlockerKind.REVIEW_INCOMPLETE

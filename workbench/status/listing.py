@@ -19,6 +19,10 @@ class Summary(Struct):
     active: bool = False
 
     @property
+    def is_unreadable(self) -> bool:
+        return self.stage == "unreadable"
+
+    @property
     def is_over(self) -> bool:
         return self.stage in ("closed", "landed")
 

@@ -17,7 +17,7 @@ def _draw(plan: Summary, width: int) -> list[Text]:
     name = styled((plan.title or plan.path, "strong"))
     if plan.active:
         name = styled(name, ("  active", "good"))
-    stage = styled((plan.stage, "bad" if plan.stage == "unreadable" else "accent"))
+    stage = styled((plan.stage, "bad" if plan.is_unreadable else "accent"))
     detail = styled((plan.path, "code"))
     if plan.next:
         detail = styled(detail, (f"  next: {plan.next}", "quiet"))

@@ -14,8 +14,6 @@ from workbench.tui.drawing import Piece, fit, labelled, styled
 
 _IS_DIFF = re.compile(r"^--- .*\n\+\+\+ .*\n@@ ", re.M)
 # A stored decision gives its reasons for each order on a line that starts "With a first:".
-_SIDE_SHOWN_FIRST = re.compile(r"(?m)(?<=^With )[ab](?= first:)")
-_OTHER_SIDE = {"a": "b", "b": "a"}
 
 
 class Disagreement(NamedTuple):
@@ -42,12 +40,7 @@ def opinion(decision: Decision, showing: Showing, mine: Choice | None) -> list[P
     heading: list[Piece] = [(decision.judge, "strong"), "  ", _agreement(decision, showing, mine)]
     if decision.confidence is not None:
         heading.append((f"  {percent(decision.confidence)} sure", "quiet"))
-    reasons = decision.reasons
-    if showing.swapped:
-        reasons = _SIDE_SHOWN_FIRST.sub(lambda match: _OTHER_SIDE[match[0]], reasons)
-    lines = [line for line in reasons.split("\n") if line]
-    lines.sort(key=lambda line: line.startswith("With b"))
-    return [styled(*heading), *lines]
+    return [styled(*heading), *decision.reason_lines(swapped=showing.swapped)]
 
 
 def _agreement(decision: Decision, showing: Showing, mine: Choice | None) -> Piece:
