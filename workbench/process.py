@@ -8,13 +8,14 @@ import subprocess
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
-from threading import Event
+from threading import Event, current_thread, main_thread
 from typing import IO
 
 from msgspec import Struct
 
 KEPT_HEAD = 1 << 20
 KEPT_TAIL = 3 << 20
+_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 _POLL_SECONDS = 0.05
 _FIRST_PAUSE_AFTER_OUTPUT = 0.00002
 _GRACE_SECONDS = 0.5
@@ -66,32 +67,54 @@ def run_process(
     """However this returns or raises, nothing in the program's process group is left running."""
     started = time.monotonic()
     kept = _KeptOutput()
-    process = subprocess.Popen(
-        argv,
-        cwd=cwd,
-        env=env,
-        bufsize=0,
-        stdin=stdin or subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        start_new_session=True,
-    )
-    assert process.stdout is not None
+    process = None
 
     def may_go_on() -> bool:
         return time.monotonic() - started < timeout and not (stop and stop.is_set())
 
     try:
+        with _interrupts_deferred():
+            process = subprocess.Popen(
+                argv,
+                cwd=cwd,
+                env=env,
+                bufsize=0,
+                stdin=stdin or subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                start_new_session=True,
+            )
+        assert process.stdout is not None
         for chunk in _output_until_exit(process, process.stdout, may_go_on):
             kept.add(chunk)
             if on_output:
                 on_output(chunk)
-    finally:
         code = process.returncode
-        if code is None:
+    finally:
+        if process and process.returncode is None:
             _end(process)
-        process.stdout.close()
+        if process and process.stdout:
+            process.stdout.close()
     return Finished(code, kept.text(), time.monotonic() - started)
+
+
+@contextlib.contextmanager
+def _interrupts_deferred() -> Iterator[None]:
+    """An interrupt inside Popen would leave the program running, with nobody to end it."""
+    if current_thread() is not main_thread():
+        yield
+        return
+    interrupting = [n for n in _STOP_SIGNALS if signal.getsignal(n) is signal.default_int_handler]
+    received = []
+    for number in interrupting:
+        signal.signal(number, lambda number, _: received.append(number))
+    try:
+        yield
+    finally:
+        for number in interrupting:
+            signal.signal(number, signal.default_int_handler)
+    if received:
+        raise KeyboardInterrupt
 
 
 def _output_until_exit(

@@ -1,6 +1,7 @@
 import os
 import signal
 import subprocess
+import sys
 import time
 
 import pytest
@@ -33,6 +34,36 @@ def test_an_interrupt_ends_the_whole_group_and_records_nothing(project, number, 
     assert process.wait(10) == 130
     assert not is_running(child)
     assert project.work().state.checks.latest is None
+
+
+INTERRUPTED_AS_IT_STARTS = """
+import signal, subprocess, time
+from pathlib import Path
+
+start = subprocess.Popen.__init__
+
+def start_and_be_interrupted(self, argv, **options):
+    start(self, argv, **options)
+    if options.get("start_new_session"):
+        while not Path("../child").exists() or not Path("../child").read_text():
+            time.sleep(0.01)
+        signal.raise_signal(signal.SIGTERM)
+
+subprocess.Popen.__init__ = start_and_be_interrupted
+from workbench.cli.main import main
+main()
+"""
+
+
+@pytest.mark.parametrize("jobs", ["1", "2"])
+def test_an_interrupt_just_as_a_check_starts_ends_it_too(project, jobs):
+    """With two jobs the signal reaches a thread that is not the main one."""
+    project.write("plan.md", table(("AC-1", "It ends", f"{LEAVES_A_CHILD}; wait")))
+    command = [sys.executable, "-P", "-c", INTERRUPTED_AS_IT_STARTS, "verify", "--yes"]
+    assert (
+        subprocess.run([*command, "--jobs", jobs], cwd=project.root, timeout=20).returncode == 130
+    )
+    wait_for(lambda: not is_running(child_of(project)), 5)
 
 
 def test_awkward_checks_neither_hang_nor_crash(project):

@@ -20,6 +20,7 @@ from workbench.work.current_change import current_tree
 from workbench.work.model import PlannedWork
 
 KEPT_OUTPUT_PER_RUN = 64 << 20
+_WAKE_SECONDS = 0.1
 
 
 def require_approval(work: PlannedWork, commands: list[str]) -> None:
@@ -92,11 +93,18 @@ def void_message(ran: Ran) -> str:
 def _side_by_side(
     run: Callable[[Criterion], CheckResult], criteria: list[Criterion], jobs: int, stop: Event
 ) -> list[CheckResult]:
-    from concurrent.futures import ThreadPoolExecutor
+    from concurrent.futures import ThreadPoolExecutor, wait
 
     pool = ThreadPoolExecutor(jobs)
     try:
-        return list(pool.map(run, criteria))
+        futures = [pool.submit(run, criterion) for criterion in criteria]
+        results = []
+        for future in futures:
+            # A wait with no time limit can sleep through a Ctrl-C that reached another thread.
+            while not future.done():
+                wait([future], timeout=_WAKE_SECONDS)
+            results.append(future.result())
+        return results
     finally:
         stop.set()
         pool.shutdown(cancel_futures=True)

@@ -13,7 +13,6 @@ from workbench.tui.content.base import Paragraph, TextContent
 from workbench.tui.drawing import Piece, fit, labelled, styled
 
 _IS_DIFF = re.compile(r"^--- .*\n\+\+\+ .*\n@@ ", re.M)
-# A stored decision gives its reasons for each order on a line that starts "With a first:".
 
 
 class Disagreement(NamedTuple):
