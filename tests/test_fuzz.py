@@ -18,7 +18,7 @@ from workbench.gate.config import parse_gate
 from workbench.judge.rows import read_rows
 from workbench.plan.blanking import blank_claims
 from workbench.plan.expect import parse_expect
-from workbench.plan.masks import Unwatchable, find_masks
+from workbench.plan.hidden_failures import Unwatchable, find_masks
 from workbench.plan.read import parse_plan
 from workbench.rules.lessons import BUILT_IN, parse_lesson
 from workbench.rules.policies import load_policies

@@ -5,7 +5,7 @@ import random
 import shlex
 import subprocess
 
-from workbench.plan.masks import Unwatchable, find_masks
+from workbench.plan.hidden_failures import Unwatchable, find_masks
 from workbench.shell.calls import calls_in
 from workbench.shell.watch import noted_failures, watching
 

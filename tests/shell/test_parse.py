@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from workbench.plan.masks import Unwatchable, find_masks
+from workbench.plan.hidden_failures import Unwatchable, find_masks
 from workbench.shell.calls import calls_in
 from workbench.shell.parse import parse
 from workbench.shell.syntax import Unparsed

@@ -3,10 +3,10 @@
 import re
 from pathlib import Path
 
-from workbench.bundled import bundled
 from workbench.errors import BadInput
 from workbench.files import write_atomically
 from workbench.git.repository import Repository
+from workbench.shipped_files import shipped_folder
 from workbench.store.config import repository_config
 from workbench.store.gate_file import GATE_NAME, find_gate
 from workbench.text import squeeze
@@ -16,7 +16,7 @@ _LONGEST_SLUG = 60
 
 
 def _template(name: str) -> str:
-    return (bundled("contracts") / "templates" / name).read_text()
+    return (shipped_folder("contracts") / "templates" / name).read_text()
 
 
 def init(repo: Repository) -> list[Path]:

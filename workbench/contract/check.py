@@ -15,7 +15,7 @@ from workbench.domain.criteria import CheckResult
 from workbench.errors import Incomplete
 from workbench.plan.claims import quoted_run
 from workbench.plan.expect import Expect, line_holding, parse_expect
-from workbench.plan.masks import Mask, Unwatchable, find_masks
+from workbench.plan.hidden_failures import Mask, Unwatchable, find_masks
 from workbench.plan.model import Criterion
 from workbench.process import Finished, run_process
 from workbench.progress import CheckFinished, CheckOutput, CheckStarted, Emit

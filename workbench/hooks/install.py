@@ -10,12 +10,12 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from workbench.blocks import with_block, without_block
-from workbench.bundled import bundled
 from workbench.errors import BadInput
 from workbench.files import read_text, split_front_matter, write_atomically
 from workbench.git.repository import Repository
 from workbench.hooks.claude import EVENTS, Json, hook_settings
+from workbench.marked_blocks import with_block, without_block
+from workbench.shipped_files import shipped_folder
 
 _OURS = re.compile(rf"workbench'? hook (?:{'|'.join(EVENTS)})\b")
 _PRE_PUSH_MARK = "# Written by `workbench install git`."
@@ -108,7 +108,7 @@ def for_agents(repo: Repository, undo: bool) -> Edit:
     old = _current(path)
     if undo:
         return Edit(path, old, without_block(old, "steps"))
-    skill = (bundled("plugin") / "skills/contract/SKILL.md").read_text()
+    skill = (shipped_folder("plugin") / "skills/contract/SKILL.md").read_text()
     _, body_start = split_front_matter(skill)
     one_level_down = re.sub(r"(?m)^#", "##", skill[body_start:])
     return Edit(path, old, with_block(old, "steps", one_level_down))

@@ -10,7 +10,7 @@ from workbench.authoring import handoff
 from workbench.authoring.scaffold import slug
 from workbench.files import read_text, write_atomically
 from workbench.git.repository import HOME, Repository
-from workbench.hooks.panes import open_beside
+from workbench.hooks.open_beside import open_beside
 from workbench.review.drafts import recover_drafts
 from workbench.review.feedback import feedback, feedback_items
 from workbench.store.ledger import PlanLedger

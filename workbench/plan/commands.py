@@ -5,7 +5,7 @@ import re
 from msgspec import Struct
 
 from workbench.markdown import CODE_SPAN, span_text
-from workbench.plan.statuses import ends_in_question
+from workbench.plan.exit_statuses import ends_in_question
 from workbench.shell.parse import parse
 from workbench.shell.syntax import Unparsed
 

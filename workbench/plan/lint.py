@@ -6,11 +6,11 @@ from collections.abc import Iterator
 
 from workbench.markdown import CODE_SPAN
 from workbench.plan.commands import PLAIN_SUCCESS, check_in
+from workbench.plan.exit_statuses import always_succeeds, answers_only_in_words, outermost_pipelines
 from workbench.plan.expect import Expect, parse_expect
-from workbench.plan.masks import Unwatchable, find_masks
+from workbench.plan.hidden_failures import Unwatchable, find_masks
 from workbench.plan.model import Criterion, Plan, Problem
 from workbench.plan.read import LOOKED_FOR
-from workbench.plan.statuses import always_succeeds, answers_only_in_words, outermost_pipelines
 from workbench.shell.parse import parse
 from workbench.shell.syntax import Script
 

@@ -8,7 +8,6 @@ from pathlib import Path
 from msgspec import Struct, field
 from msgspec.structs import asdict, replace
 
-from workbench.bundled import bundled
 from workbench.domain.findings import Finding
 from workbench.errors import BadInput
 from workbench.files import parse_yaml, read_text
@@ -18,6 +17,7 @@ from workbench.progress import Emit, Notice, ignore
 from workbench.review.bundle import Options
 from workbench.review.quotes import Span, locate
 from workbench.review.round import OverBudget, review
+from workbench.shipped_files import shipped_folder
 from workbench.store.config import user_config
 from workbench.store.ledger import PlanLedger
 from workbench.store.review_history import Round
@@ -89,7 +89,7 @@ class Evaluation(Struct):
 
 
 def load_cases(source: Path | None, only: Sequence[str] = ()) -> list[Case]:
-    path = source or bundled("contracts") / "reviewer-cases.yaml"
+    path = source or shipped_folder("contracts") / "reviewer-cases.yaml"
     cases = parse_yaml(canonical(read_text(path, str(path))), Cases, str(path)).cases
     for case in cases:
         _check_case(case, path)

@@ -8,13 +8,13 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from workbench.bundled import bundled
 from workbench.domain.findings import Axis
 from workbench.errors import BadInput
 from workbench.files import parse_yaml
 from workbench.git.repository import HOME
 from workbench.git.trees import Files
 from workbench.patterns import glob_matcher
+from workbench.shipped_files import shipped_folder
 from workbench.text import canonical, listed
 
 FOLDER = f"{HOME}/lenses"
@@ -152,7 +152,7 @@ def _reject_a_passing_bar(text: str, path: str) -> None:
 def load_packs(files: Files | None) -> Packs:
     """The built-in packs, replaced by the repository's of the same name."""
     packs = Packs()
-    for file in sorted(bundled("lenses").glob("*.yaml")):
+    for file in sorted(shipped_folder("lenses").glob("*.yaml")):
         packs.add(file.read_text(), f"{BUILT_IN}/{file.name}")
     if files is None:
         return packs

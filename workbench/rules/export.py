@@ -2,10 +2,10 @@
 
 import re
 
-from workbench.blocks import with_block
 from workbench.files import read_text, write_atomically
 from workbench.git.repository import Repository
 from workbench.git.trees import Disk
+from workbench.marked_blocks import with_block
 from workbench.rules.lessons import load_lessons
 from workbench.rules.policies import Policy, from_lessons, load_policies
 

@@ -9,11 +9,11 @@ from functools import cached_property
 from msgspec import Struct
 from msgspec.structs import replace
 
-from workbench.blocks import without_block
 from workbench.errors import BadInput
 from workbench.files import split_front_matter
 from workbench.git.trees import Files
 from workbench.markdown import CODE_SPAN, scan
+from workbench.marked_blocks import without_block
 from workbench.patterns import glob_matcher
 from workbench.rules.languages import language_of
 from workbench.rules.lessons import Lesson

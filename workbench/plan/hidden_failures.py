@@ -5,8 +5,14 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from workbench.plan.exit_statuses import (
+    always_succeeds,
+    cannot_fail,
+    is_chore,
+    is_question,
+    is_relay,
+)
 from workbench.plan.expect import Expect
-from workbench.plan.statuses import always_succeeds, cannot_fail, is_chore, is_question, is_relay
 from workbench.shell.parse import parse
 from workbench.shell.programs import DEEPEST_SCRIPT, InnerScript, inner_script
 from workbench.shell.syntax import Command, Pipeline, Unparsed
