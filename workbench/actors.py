@@ -8,7 +8,6 @@ _PERSONAL = (
     "close",
     "confirm",
     "continue",
-    "decide",
     "dismiss",
     "judge label",
     "judge promote",
@@ -25,6 +24,12 @@ def personal_command(arguments: list[str]) -> str | None:
         wanted = name.split()
         if words[: len(wanted)] == wanted:
             return name
+    # With no ID, `decide` only lists the choices.
+    ids = words[2:] if "--plan" in arguments else words[1:]
+    if words[:1] == ["decide"] and ids:
+        return "decide"
+    if words[:1] == ["install"] and "--undo" in arguments:
+        return "install --undo"
     if words[:1] == ["note"] and any(word.startswith("--resolve") for word in arguments):
         return "note --resolve"
     return None

@@ -94,6 +94,11 @@ MASKED = [
     "X || { echo failed; }",
     "if X | tail -1; then ls; else exit 1; fi",
     "X & wait",
+    "X || { echo failed; exit; }",
+    "X || rc=$?",
+    "X | awk '{print $1}'",
+    "set +e; X; set -e",
+    'for n in 1 2; do test -n "$n" || continue; test $n = 2 || X; done',
     "X | cat; echo ${PIPESTATUS[0]}",
 ]
 
@@ -123,6 +128,10 @@ def test_a_status_that_was_meant_to_be_let_through_is(project):
         "! false | grep x",
         "ls | cat; exit ${PIPESTATUS[0]}",
         "coproc true",
+        "grep -q absent app.py && exit 1 || exit 0",
+        "grep -q absent app.py && { echo found; exit 1; }; echo clean",
+        "false || rc=$?; test $rc = 1",
+        "false | awk 'END { exit NR }'",
     ]
     assert outcomes(project, checks) == dict.fromkeys(checks, "pass")
 
@@ -132,6 +141,7 @@ def test_what_cannot_be_watched_never_passes(project):
         "coproc true; ls absent | tail -1",
         "bash -c 'coproc true; ls absent | tail -1'",
         "ls absent &",
+        "trap 'exit 0' EXIT; false",
         "c='ls absent | tail -1'; eval \"$c\"",
         "find app.py -exec sh -c 'ls absent | tail -1' {} +",
     ]
@@ -147,11 +157,31 @@ def test_a_check_that_answers_only_in_words_needs_an_expect(project):
         "cd . && if false; then echo ok; fi": "vacuous",
         "if false; then echo ok; else echo no; exit 1; fi": "fail",
         "if true; then ls app.py; fi": "pass",
+        "for n in 1 2; do false && break; sleep 0; done": "vacuous",
+        "for n in 1 2; do false && break || sleep 0; done": "vacuous",
+        "for n in 1 2; do false || break; done": "vacuous",
+        "for n in 1 2; do if false; then break; fi; done": "vacuous",
+        "for n in 1 2; do false && break; done": "fail",
+        "for n in 1 2; do test $n = 2 && break; done": "pass",
+        "for n in 1 2; do test $n = 2 && exit 0; sleep 0; done; exit 1": "pass",
+        r"find app.py -exec false {} \;": "vacuous",
+        "find app.py -exec false {} +": "fail",
     }
     assert outcomes(project, list(wanted)) == wanted
-    assert project.run("lint", code=1).out.count("exits 0 either way") == 3
+    assert project.run("lint", code=1).out.count("exits 0 either way") == 8
     project.write("plan.md", table(("AC-1", "It holds", "if true; then echo ok; fi", "ok")))
     project.run("verify", "--yes")
+
+
+def test_a_failed_doctest_is_read_from_its_output(project):
+    project.write("app.py", '"""\n>>> 1\n2\n"""\n')
+    check = "python -m doctest app.py; ls"
+    assert outcomes(project, [check]) == {check: "fail"}
+
+
+def test_lint_warns_of_a_runner_whose_output_is_only_searched(project):
+    project.write("plan.md", table(("AC-1", "It holds", "pytest -q 2>&1 | grep -q passed")))
+    assert "passes if some tests fail" in project.run("lint", "--strict", code=1).out
 
 
 def test_a_syntax_error_is_reported_in_the_words_of_bash(project):

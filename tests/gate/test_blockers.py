@@ -1,7 +1,9 @@
+import shlex
+
 import pytest
 
 from tests.support.hooks import denial, fire
-from tests.support.project import GREETS, table
+from tests.support.project import GREETING, GREETS, table
 from tests.support.reports import FORMATS, readable
 from tests.support.server import submit
 
@@ -113,3 +115,48 @@ def test_a_gate_that_cannot_be_read_is_a_persons_blocker_and_no_hook_quotes_it(b
     [blocker] = built.run("status", "--json").json["blockers"]
     assert (blocker["kind"], blocker["actor"]) == ("unreadable_gate", "person")
     assert "MARKER" in blocker["message"] and "MARKER" not in prompt_hook(built)
+
+
+def test_a_status_column_alone_is_no_dead_end(project):
+    header = "| ID | Criterion | Check | Status |\n|---|---|---|---|\n"
+    project.write("plan.md", f"{header}| AC-1 | It greets | `grep hello app.py` | pass |\n")
+    project.run("falsify", "--yes")
+    project.run("freeze")
+    project.run("verify", code=1)
+    assert project.run("assess", "--json", code=1).by_id("verdict") == {"AC-1": "contradicted"}
+    project.implement()
+    project.run("assess")
+
+
+def test_a_refused_refreeze_names_the_same_run_as_next(built):
+    built.edit("plan.md", "by name", "somehow")
+    assert "run `workbench verify`" in built.run("freeze", "--reason", "Looser", code=1).err
+
+
+def test_among_several_plans_each_command_names_its_own(project):
+    project.relax_gate()
+    project.write("plans/other.md", table(("AC-1", "It waves", "grep wave app.py")))
+    project.write("plans/my plan.md", table(GREETS, ("AC-2", "It reads well")))
+    project.run("falsify", "plans/other.md", "--yes")
+    project.run("freeze", "plans/other.md")
+    project.run("note", "Why?", "--severity", "major", "--plan", "plans/my plan.md")
+    followed = []
+    while command := project.run("status", "my plan.md", "--json", cwd="plans").json["next"][
+        "command"
+    ]:
+        arguments = shlex.split(command)
+        followed.append(arguments[0])
+        assert "my plan.md" in arguments and len(followed) < 9
+        if arguments[0] == "verify":
+            project.write("app.py", GREETING)
+        project.run(*arguments, *["--yes"] * (arguments[0] == "falsify"), cwd="plans", code=None)
+    assert followed == ["falsify", "freeze", "verify", "sign", "review", "gate", "note"]
+    assert project.ledger("plans/other.md").state.events == 2
+
+
+def test_the_next_plan_is_no_stray(project):
+    project.freeze(front="allow: [app.py]")
+    project.run("new", "Another")
+    project.write("notes.md", "Some prose.\n")
+    assert next_step(project)["command"] == "revert"
+    assert project.run("revert", "--json").json["paths"] == ["notes.md"]

@@ -47,5 +47,5 @@ def say_blocker(blocker: Blocker, mark: str = "✗ ") -> None:
 def say_next_step(work: PlannedWork) -> None:
     from workbench.status.overview import Overview
 
-    step = Overview(work).next
-    say_next(step.text, step.command)
+    overview = Overview(work)
+    say_next(overview.next.text, overview.next_command)

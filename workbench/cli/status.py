@@ -109,7 +109,7 @@ def _say_status(work: PlannedWork) -> None:
     restored = work.ledger.tip.restored
     if restored:
         say_warning(f"{counted(restored, 'event')} missing from the ledger came from its journal.")
-    say_next(overview.next.text, overview.next.command)
+    say_next(overview.next.text, overview.next_command)
 
 
 def _say_rows(assessment: Assessment) -> None:
@@ -146,7 +146,12 @@ def _say_status_json(work: PlannedWork) -> None:
         plan=work.plan.path,
         stage=step.stage.lower(),
         stages={stage.name.lower(): stage.mark for stage in stages_of(overview)},
-        next={"stage": step.stage, "text": step.text, "command": step.command, "actor": step.actor},
+        next={
+            "stage": step.stage,
+            "text": step.text,
+            "command": overview.next_command,
+            "actor": step.actor,
+        },
         frozen=work.state.frozen_hash or None,
         receipt=valid_receipt(work),
         **_as_json(overview.assessment),

@@ -37,4 +37,4 @@ def assess(work: PlannedWork, slice_name: str = "") -> Assessment:
         *contract_blockers.hollow(work.state),
         *contract_blockers.damaged_ledger(work.ledger),
     ]
-    return Assessment(rows, drifts, in_order(blockers))
+    return Assessment(rows, drifts, work.addressed(in_order(blockers)))

@@ -5,7 +5,7 @@ from collections.abc import Container
 from workbench.contract.criterion_verdict import Assessed
 from workbench.contract.drift import Drift
 from workbench.contract.falsify import Falsification, current_falsification
-from workbench.contract.freeze import has_run_since_edit
+from workbench.contract.freeze import has_run_since_edit, step_before_refreeze
 from workbench.contract.sign_off import awaiting_acceptance
 from workbench.contract.strays import stray_paths
 from workbench.domain.blockers import Blocker, BlockerKind
@@ -114,8 +114,7 @@ def drift(work: PlannedWork, drifts: list[Drift]) -> list[Blocker]:
         arguments = ["freeze", "--reason", "TEXT"]
     else:
         todo = "undo the drift, or run the checks and refreeze"
-        # Once the work has started, `falsify` would only object that its checks pass.
-        arguments = ["verify" if work.change.files else "falsify"]
+        arguments = [step_before_refreeze(work)]
     blocker = Blocker(
         BlockerKind.DRIFT,
         [each.subject for each in drifts],

@@ -49,6 +49,11 @@ def has_run_since_edit(work: PlannedWork) -> bool:
     return len(ran.results) == len(work.checked) and ran.contract == work.contract.hash_as_run
 
 
+def step_before_refreeze(work: PlannedWork) -> str:
+    """Once the work has started, `falsify` would only object that its checks pass."""
+    return "verify" if work.change.files else "falsify"
+
+
 def unprotected_tests(work: PlannedWork) -> list[str]:
     """Test files that the checks name, and that the implementer could still rewrite."""
     is_protected = glob_matcher(work.plan.protect)
@@ -95,7 +100,8 @@ def _refreeze(work: PlannedWork, previous: Frozen, drifts: list[Drift], reason: 
         what = f"changed since the freeze ({listed(map(str, drifts))})" if drifts else "was closed"
         raise Refused(f"{path} {what}. To freeze it again, pass --reason; reviewers will read it.")
     if not has_run_since_edit(work):
-        raise Refused(f"{path}: run `workbench falsify` on the new criteria, then refreeze.")
+        step = step_before_refreeze(work)
+        raise Refused(f"{path}: run `workbench {step}` on the new criteria, then refreeze.")
     frozen = _frozen(work, previous.base)
     frozen.reason = reason
     frozen.retroactive = previous.retroactive

@@ -253,6 +253,7 @@ RUNNERS = [
 
 # Consulted only when no runner above spoke, since their output can hold these lines too.
 FALLBACKS = [
+    Runner("doctest", ("***Test Failed***",), [("fail", r"\*\*\*Test Failed\*\*\* \d+ failures?")]),
     Runner(
         "TAP (bats)",
         ("1..",),

@@ -3,11 +3,14 @@
 from collections.abc import Iterable
 
 from workbench.errors import BadInput, Refused
+from workbench.git.file_changes import FileChange
 from workbench.git.repository import Repository, join_paths
 from workbench.git.scratch_index import ScratchIndex
 from workbench.patterns import glob_matcher
+from workbench.plan.read import load_plan
 from workbench.store.events import Reverted
 from workbench.store.gate_file import find_gate
+from workbench.store.ledger import recorded_plans
 from workbench.text import listed
 from workbench.work.model import PlannedWork, Work
 
@@ -16,7 +19,23 @@ def stray_paths(work: Work) -> list[str]:
     # Listing the changed files costs calls to git, which a plan without `allow` can do without.
     if not work.state.limits_paths:
         return []
-    return outside_allow(work, work.change.paths)
+    outside = set(outside_allow(work, work.change.paths))
+    return [
+        file.path
+        for file in work.change.files
+        if file.path in outside and not _is_another_plan(work.repo, file)
+    ]
+
+
+def _is_another_plan(repo: Repository, file: FileChange) -> bool:
+    """Starting the next plan is no part of this one's work, and must never be reverted."""
+    if file.status != "A" or not file.path.endswith(".md"):
+        return False
+    try:
+        is_native = load_plan(repo.root, file.path).dialect == "native"
+    except BadInput:
+        is_native = False
+    return is_native or file.path in recorded_plans(repo)
 
 
 def outside_allow(work: Work, paths: Iterable[str]) -> list[str]:

@@ -83,12 +83,10 @@ def _write_claims(work: PlannedWork, ran: Ran, emit: Emit) -> None:
         write_atomically(work.repo.root / plan.path, with_claims(plan, claims).encode())
     if len(claims) < len(results):
         left_out = counted(len(results) - len(claims), "result")
-        emit(
-            Notice(
-                f"No Status and Evidence cells for {left_out}; the ledger has them. "
-                "`workbench draft` adds a native table."
-            )
-        )
+        advice = "`workbench draft` adds a native table."
+        if plan.dialect == "native":
+            advice = "To have them written, add those two columns."
+        emit(Notice(f"No Status and Evidence cells for {left_out}; the ledger has them. {advice}"))
 
 
 def _passes_now(work: PlannedWork, criterion: Criterion) -> bool:

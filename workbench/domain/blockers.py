@@ -6,6 +6,7 @@ from enum import StrEnum, auto
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from workbench.actors import personal_command
 
@@ -28,13 +29,13 @@ class BlockerKind(StrEnum):
     NOT_FROZEN = auto()
     DRIFT = auto()
     VOID_RUN = auto()
+    OUTSIDE_ALLOW = auto()
     CONTRADICTED = auto()
     FAILED = auto()
     STALE = auto()
     UNVERIFIED = auto()
     NEVER_RED = auto()
     HOLLOW = auto()
-    OUTSIDE_ALLOW = auto()
     UNSIGNED = auto()
     UNACCEPTED = auto()
     DAMAGED_LEDGER = auto()
@@ -90,6 +91,12 @@ class Blocker(Struct):
         if personal_command(self.arguments) or self.is_about_the_gate_file:
             self.actor = Actor.PERSON
 
+    def naming_plan(self, plan: str | None) -> "Blocker":
+        """The same, with a command that names this plan."""
+        fields = asdict(self)
+        fields["arguments"] = with_plan(self.arguments, plan)
+        return Blocker(**fields)
+
     @property
     def seals_the_gate(self) -> bool:
         return self.kind in _SEALING
@@ -106,6 +113,15 @@ class Blocker(Struct):
             return self.message
         who = "A person can run" if self.actor is Actor.PERSON else "Run"
         return f"{self.message} {who} `{self.command}`."
+
+
+def with_plan(arguments: list[str], plan: str | None) -> list[str]:
+    if plan is None or not arguments or plan in arguments:
+        return arguments
+    command, *rest = arguments
+    if command == "note":
+        return [command, "--plan", plan, *rest]
+    return [command, plan, *rest]
 
 
 def in_order(blockers: Iterable[Blocker]) -> list[Blocker]:

@@ -25,8 +25,9 @@ class Condition(Struct):
         return not self.blockers
 
 
-def blockers_of(conditions: list[Condition]) -> list[Blocker]:
-    return in_order(blocker for condition in conditions for blocker in condition.blockers)
+def blockers_of(work: Work, conditions: list[Condition]) -> list[Blocker]:
+    blockers = [blocker for condition in conditions for blocker in condition.blockers]
+    return work.addressed(in_order(blockers))
 
 
 def contract_conditions(work: Work, assessment: Assessment | None = None) -> list[Condition]:

@@ -53,12 +53,13 @@ class Verdict(Struct):
 def blockers_before_reveal(work: Work, assessment: Assessment | None = None) -> list[Blocker]:
     """All that can be known without reading the gate file."""
     return blockers_of(
+        work,
         [
             *contract_conditions(work, assessment),
             *elevation_conditions(work),
             review_condition(work),
             *triage_conditions(work),
-        ]
+        ],
     )
 
 
@@ -76,6 +77,8 @@ def find_verdict(
         conditions += reviewer_conditions(work, gate)
     conditions += finding_conditions(work.state, gate)
     conditions += triage_conditions(work)
-    blockers = blockers_of(conditions)
+    for condition in conditions:
+        condition.blockers = work.addressed(condition.blockers)
+    blockers = blockers_of(work, conditions)
     word: Literal["pass", "blocked"] = "blocked" if blockers else "pass"
     return Verdict(word, scope, blockers, conditions, gate.name, gate.prose)

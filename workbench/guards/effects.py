@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 LONGEST_PATH = 4096
 _READS_NOTHING = {"echo", "printf", "ls", "test", "[", "[[", "stat", "cd", "mkdir"}
 _GIT_READS_NOTHING = (["git", "add"], ["git", "commit"], ["git", "status"], ["git", "check-ignore"])
+_OPTION_WITHOUT_VALUE = re.compile(r"-[nirRlLwcoqsvxFEPHhI]+")
+_BRACES = re.compile(r"(?<!\$)\{([^{},]*(?:,[^{},]*){1,20})\}")
 
 
 class Effects(NamedTuple):
@@ -40,8 +42,51 @@ def effects_of(action: Action) -> Effects:
     return Effects(calls, list(dict.fromkeys(files)))
 
 
-def reads_operands(call: "Call") -> bool:
-    return call.program not in _READS_NOTHING and call.words[:2] not in _GIT_READS_NOTHING
+def words_read(call: "Call") -> list[str]:
+    """The words of a call that may name a file whose content it reads."""
+    if call.program in _READS_NOTHING or call.words[:2] in _GIT_READS_NOTHING:
+        return []
+    if call.program == "find":
+        return _without_exclusions(call.words)
+    if call.program in ("grep", "rg") and _starts_with_pattern(call):
+        words = list(call.words)
+        words.remove(call.operands[0])
+        return words
+    return call.words
+
+
+def _without_exclusions(words: list[str]) -> list[str]:
+    """`find -not -path X` names X only to leave it out."""
+    kept = []
+    for index, word in enumerate(words):
+        is_negated = index >= 2 and words[index - 2] in ("-not", "!")
+        if not is_negated and words[index + 1 : index + 2] != ["-prune"]:
+            kept.append(word)
+    return kept
+
+
+def _starts_with_pattern(call: "Call") -> bool:
+    """Only where no option before it could have taken it as its value, or supplied a pattern."""
+    if not call.operands:
+        return False
+    options = [word for word in call.words[1:] if word.startswith("-")]
+    return all(_OPTION_WITHOUT_VALUE.fullmatch(option) for option in options)
+
+
+def _searches_folders(call: "Call") -> bool:
+    if call.program == "find":
+        return "-exec" in call.words
+    if call.words[:2] == ["git", "log"]:
+        return "-p" in call.words
+    return call.program in ("grep", "rg") or call.words[:2] == ["git", "grep"]
+
+
+def _expanded(word: str) -> list[str]:
+    """`a{b,c}` is `ab` and `ac`. Only the first pair of braces is followed."""
+    braces = _BRACES.search(word)
+    if braces is None:
+        return [word]
+    return [word[: braces.start()] + part + word[braces.end() :] for part in braces[1].split(",")]
 
 
 def paths_from(root: str, action: Action) -> list[str]:
@@ -58,6 +103,8 @@ def paths_from(root: str, action: Action) -> list[str]:
 
 
 def _files(call: "Call") -> Iterator[Action]:
+    call = call._replace(words=[each for word in call.words for each in _expanded(word)])
+    call = _with_target_last(call)
     for folder in call.folders:
         yield from _files_from(call, folder)
     if not call.folders:
@@ -76,9 +123,18 @@ def _files_from(call: "Call", folder: str) -> Iterator[Action]:
                 yield Action("edit", os.path.join(path, os.path.basename(source)), folder)
         elif not _is_computed(path):
             yield Action("edit", path, folder)
-    read = call.inputs + call.operands if reads_operands(call) else call.inputs
-    for path in read:
-        yield Action("search" if call.program in ("grep", "rg") else "read", path, folder)
+    operands = [word for word in words_read(call)[1:] if not word.startswith("-")]
+    for path in call.inputs + operands:
+        yield Action("search" if _searches_folders(call) else "read", path, folder)
+
+
+def _with_target_last(call: "Call") -> "Call":
+    """`cp -t B A` is `cp A B`."""
+    words = call.words
+    if call.program not in ("cp", "mv") or "-t" not in words[:-1]:
+        return call
+    option = words.index("-t")
+    return call._replace(words=[*words[:option], *words[option + 2 :], words[option + 1]])
 
 
 def _is_computed(path: str) -> bool:

@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING
 
 from workbench.actors import personal_command
-from workbench.guards.effects import Effects, paths_from, reads_operands
+from workbench.guards.effects import Effects, paths_from, words_read
 from workbench.guards.model import Action, Brief, SlowQuestions, matches
 
 if TYPE_CHECKING:
@@ -52,8 +52,8 @@ def _why_not_run(brief: Brief, call: "Call") -> str | None:
         personal = personal_command(call.words[1:])
         if personal:
             return f"`workbench {personal}` is a person's word. Ask them to run it."
-    text = " ".join(call.words)
-    if reads_operands(call) and any(_names_file(text, gate) for gate in brief.gates):
+    text = " ".join(words_read(call))
+    if any(_names_file(text, gate) for gate in brief.gates):
         return _GATE
     return None
 

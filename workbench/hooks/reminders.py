@@ -9,7 +9,7 @@ from workbench.domain.criteria import Contract
 from workbench.errors import BadInput
 from workbench.files import write_atomically
 from workbench.git.repository import Repository
-from workbench.status.overview import Next, Overview
+from workbench.status.overview import Overview
 from workbench.store.secrets import redact
 from workbench.text import counted, digest, listed, shorten, squeeze
 from workbench.work.active_plan import plan_at_hand
@@ -43,7 +43,7 @@ def briefing(cwd: str) -> str | None:
     lines = [_line(f"The active plan is {ledger.plan}, {state}. Stage: {step.stage}.")]
     if frozen:
         lines += _contract_lines(frozen.contract, overview)
-    return "\n".join([*lines, _next_line(step), _ADVICE[step.stage]])
+    return "\n".join([*lines, _next_line(overview), _ADVICE[step.stage]])
 
 
 def reminder(cwd: str) -> str | None:
@@ -51,9 +51,10 @@ def reminder(cwd: str) -> str | None:
     ledger = plan_at_hand(Repository(Path(cwd)))
     if ledger is None:
         return None
-    step = Overview(open_planned(ledger)).next
+    overview = Overview(open_planned(ledger))
+    step = overview.next
     heading = _line(f"Plan {ledger.plan}, stage {step.stage}.")
-    return "\n".join([heading, _next_line(step), _ADVICE[step.stage]])
+    return "\n".join([heading, _next_line(overview), _ADVICE[step.stage]])
 
 
 def unfinished(cwd: str, session: str) -> Unfinished | None:
@@ -97,10 +98,11 @@ def _instruction(todo: str, command: str, actor: Actor) -> str:
     return f"{_line(todo, 200)} ({verb} `{command}`)"
 
 
-def _next_line(step: Next) -> str:
+def _next_line(overview: Overview) -> str:
+    step = overview.next
     if step.blocker and step.blocker.is_about_the_gate_file:
         return "Next: the gate is blocked; a person should look at it."
-    command = f"workbench {step.command}" if step.command else ""
+    command = f"workbench {overview.next_command}" if step.arguments else ""
     return _line(f"Next: {_instruction(step.text, command, step.actor)}.")
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from workbench.plan.exit_statuses import (
+    always_fails,
     always_succeeds,
     cannot_fail,
     is_chore,
@@ -113,7 +114,7 @@ class _Finder:
                 self._job(chain, rest, scope)
             elif rest:
                 self._chain(chain, rest[0], here, is_last=index >= last_real)
-            elif loop and not any(map(_retries, pipelines)):
+            elif loop and not _retries(pipelines):
                 self._lose(chain, "a loop", scope._replace(followed=True))
         for index, pipeline in enumerate(pipelines):
             followed = scope.followed or tested or index < last_real
@@ -157,7 +158,12 @@ class _Finder:
         operator = chain[-1].then
         text = scope.text[following.start : following.end]
         succeeds = always_succeeds(following, self.succeeding)
-        if operator == "||":
+        if len(chain) > 1 and always_fails(chain[-1]):
+            # In `grep bad && exit 1 || true`, it is grep's failure that is wanted.
+            chain = chain[:-2]
+        if operator == "||" and following.stages[0].only_assigns:
+            is_lost = is_last
+        elif operator == "||":
             is_lost = succeeds and (following.then != "&&" or is_last)
         else:
             is_lost = is_last or (succeeds and "$?" in text)
@@ -201,6 +207,8 @@ class _Finder:
                 inside = scope._replace(in_function=scope.in_function or command.kind == "function")
                 loop = command.kind in ("for", "while")
                 self._sequence(body.pipelines, inside, tested=body.is_condition, loop=loop)
+            if command.program == "trap" and any("exit 0" in value for value in command.values):
+                self.unwatchable = Unwatchable("its trap sets the exit code", "Remove `exit 0`")
             inner = inner_script(pipeline, index)
             if inner:
                 self._inner_script(inner, scope)
@@ -261,5 +269,11 @@ def _runs_something(command: Command) -> bool:
     return bool(command.words or command.assignments or command.bodies)
 
 
-def _retries(pipeline: Pipeline) -> bool:
-    return pipeline.stages[0].program in ("break", "continue")
+def _retries(body: list[Pipeline]) -> bool:
+    """Only a retry loop may fail on the way. `test || continue` merely passes an item over."""
+    for before, step in zip([None, *body], body, strict=False):
+        program = step.stages[0].program
+        passes_over = before is not None and is_question(before.stages[-1])
+        if program == "break" or (program == "continue" and not passes_over):
+            return True
+    return False

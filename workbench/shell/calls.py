@@ -1,5 +1,6 @@
 """Every program that a script may start, and the folders in which it may do so."""
 
+import os
 from typing import NamedTuple
 
 from workbench.shell.folders import Ends, Place, after, merged
@@ -104,7 +105,11 @@ class _Walk:
         outputs = [each.target.value for each in command.redirects if each.writes_file]
         # What seems out of reach is still looked at, as if nothing had moved.
         folders = dict.fromkeys(place.folder for place in places or [self.start])
-        call = Call(words, inputs, outputs, piped, [folder for folder in folders if folder])
+        known = [folder for folder in folders if folder]
+        # The shell opens a redirection where it stands, wherever git then goes.
+        if words[:1] == ["git"] and not inputs and not outputs:
+            known = [_folder_of_git(command.values, folder) for folder in known]
+        call = Call(words, inputs, outputs, piped, known)
         self.calls.append(call)
 
     def _stage(self, pipeline: Pipeline, index: int, places: list[Place]) -> Ends:
@@ -173,6 +178,14 @@ class _Walk:
 
 def _union(first: Ends, second: Ends) -> Ends:
     return Ends(merged(first.passed, second.passed), merged(first.failed, second.failed))
+
+
+def _folder_of_git(words: list[str], folder: str) -> str:
+    """`git -C x` works in x."""
+    words = words[program_index(words) :]
+    if words[:2] == ["git", "-C"] and len(words) > 2:
+        return os.path.normpath(os.path.join(folder, words[2]))
+    return folder
 
 
 def _unwrapped(words: list[str]) -> list[str]:

@@ -8,7 +8,7 @@ from msgspec import Struct
 from workbench.contract import blockers as contract_blockers
 from workbench.contract.assess import Assessment, assess
 from workbench.contract.falsify import Falsification, current_falsification
-from workbench.domain.blockers import Actor, Blocker, BlockerKind, StageName, in_order
+from workbench.domain.blockers import Actor, Blocker, BlockerKind, StageName, in_order, with_plan
 from workbench.errors import BadInput
 from workbench.gate.conditions import Condition, blockers_of, contract_conditions
 from workbench.gate.verdict import Verdict, blockers_before_reveal, find_verdict
@@ -18,8 +18,8 @@ from workbench.work.model import PlannedWork, Work
 class Next(Struct):
     stage: StageName
     text: str
-    command: str = ""
-    """The subcommand that does it."""
+    arguments: list[str] = []
+    """Of the command that does it."""
     actor: Actor = Actor.AGENT
     blocker: Blocker | None = None
     """The first one. With none, all that is left is to open the gate, or to merge."""
@@ -49,7 +49,9 @@ class Overview:
         try:
             return find_verdict(self.work, assessment=self.assessment)
         except BadInput as error:
-            unreadable = Condition("the gate can be read", [_unreadable_gate(error)])
+            unreadable = Condition(
+                "the gate can be read", self.work.addressed([_unreadable_gate(error)])
+            )
             known = blockers_before_reveal(self.work, self.assessment)
             blockers = in_order([*known, *unreadable.blockers])
             return Verdict("blocked", state.scope, blockers, [unreadable])
@@ -59,7 +61,7 @@ class Overview:
         """Those that come before any review. They are the first of `blockers`."""
         if self.work.state.scope == "plan":
             return self.assessment.blockers
-        return blockers_of(contract_conditions(self.work, self.assessment))
+        return blockers_of(self.work, contract_conditions(self.work, self.assessment))
 
     @cached_property
     def blockers(self) -> list[Blocker]:
@@ -76,14 +78,20 @@ class Overview:
             return Next("Plan", "nothing; this plan is closed")
         blocker = self._first_blocker()
         if blocker:
-            command = shlex.join(blocker.arguments)
-            return Next(blocker.stage, blocker.todo, command, blocker.actor, blocker)
+            return Next(blocker.stage, blocker.todo, blocker.arguments, blocker.actor, blocker)
         if self.verdict is None:
-            return Next("Gate", "open the gate", "gate")
+            return Next("Gate", "open the gate", ["gate"])
         return Next("Gate", "nothing; the gate passed, so commit and merge")
 
+    @property
+    def next_command(self) -> str:
+        """What to type after `workbench`, if anything."""
+        if not self.next.arguments:
+            return ""
+        return shlex.join(with_plan(self.next.arguments, self.work.plan_argument))
+
     def _first_blocker(self) -> Blocker | None:
-        """Always `blockers[0]`, without the cost of working out the later ones."""
+        """The first of `blockers`, without the cost of working out the later ones."""
         work = self.work
         if isinstance(work, PlannedWork) and work.state.frozen is None:
             unreadable = contract_blockers.unreadable_plan(work.plan)

@@ -208,7 +208,7 @@ class WorkScreen(PaneScreen):
     def _next_line(self) -> Text:
         line = styled(("Next: ", "strong"), self.model.next.text)
         view = self.model.next_view
-        if self.model.next.command and view is not self.view.name:
+        if self.model.next.arguments and view is not self.view.name:
             return styled(line, (f"  press {self.application.keymap.key_for(view)}", "accent"))
         return line
 

@@ -5,6 +5,7 @@ from functools import cached_property
 from msgspec import Struct
 from msgspec.structs import replace
 
+from workbench.domain.blockers import Blocker
 from workbench.domain.criteria import Contract
 from workbench.errors import BadInput
 from workbench.git.change import Change
@@ -15,6 +16,7 @@ from workbench.store.config import RepositoryConfig, repository_config
 from workbench.store.ledger import ChangeLedger, Ledger, PlanLedger
 from workbench.store.state import State
 from workbench.work.current_change import current_change
+from workbench.work.naming import plan_argument
 from workbench.work.terms import contract_of, hash_protected_files
 
 
@@ -41,6 +43,15 @@ class Work(Struct, frozen=True, dict=True):
     def change(self) -> Change:
         """Unless one was given, the working tree's. Hashing that is slow, so it waits for a use."""
         return self.given_change or current_change(self.ledger, self.config.target)
+
+    @cached_property
+    def plan_argument(self) -> str | None:
+        """What a suggested command must add so as to mean this plan, if anything."""
+        return plan_argument(self.ledger) if isinstance(self.ledger, PlanLedger) else None
+
+    def addressed(self, blockers: list[Blocker]) -> list[Blocker]:
+        """With commands that act on this work, even where other plans lie about."""
+        return [blocker.naming_plan(self.plan_argument) for blocker in blockers]
 
     @property
     def criteria(self) -> list[Criterion]:

@@ -93,6 +93,8 @@ def _criterion(table: _Table, line: int, by_role: dict[str, str]) -> Criterion:
     else:
         expect = ""
         note = _manual_note(by_role)
+    # With no cell for evidence, a status can be no more than a tick.
+    takes_evidence = table.native and "evidence" in table.columns
     return Criterion(
         id=plain(by_role["id"]),
         text=text,
@@ -101,7 +103,7 @@ def _criterion(table: _Table, line: int, by_role: dict[str, str]) -> Criterion:
         note=note,
         line=line,
         slice=plain(by_role["slice"]) or slice_of(table.block),
-        claim=read_claim(by_role["status"], by_role["evidence"], native=table.native),
+        claim=read_claim(by_role["status"], by_role["evidence"], native=takes_evidence),
         form="table" if table.native else "foreign",
         claim_columns=(table.columns.get("status"), table.columns.get("evidence")),
     )
