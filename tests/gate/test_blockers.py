@@ -111,8 +111,8 @@ def test_a_gate_that_cannot_be_read_is_a_persons_blocker_and_no_hook_quotes_it(b
     built.run("review")
     built.run("gate", code=1)
     built.write(".workbench/GATE.md", "---\nmax: {MARKER: 0}\n---\n")
-    built.run("accept", "--reason", "A new gate")
-    [blocker] = built.run("status", "--json").json["blockers"]
+    blocker, then = built.run("status", "--json").json["blockers"]
+    assert then["kind"] == "unaccepted" and "MARKER" in next_step(built)["text"]
     assert (blocker["kind"], blocker["actor"]) == ("unreadable_gate", "person")
     assert "MARKER" in blocker["message"] and "MARKER" not in prompt_hook(built)
 
@@ -160,3 +160,15 @@ def test_the_next_plan_is_no_stray(project):
     project.write("notes.md", "Some prose.\n")
     assert next_step(project)["command"] == "revert"
     assert project.run("revert", "--json").json["paths"] == ["notes.md"]
+
+
+def test_with_findings_open_the_gate_comes_before_the_elevated_signature(project, server):
+    project.write(".workbench/config.yaml", "elevated: [app.py]\n")
+    project.freeze()
+    project.implement()
+    minor = {"claim": "No docstring", "quote": "def greet", "severity": "minor"}
+    server.script = lambda seen: submit(seen, minor)
+    project.run("review")
+    assert next_step(project)["command"] == "gate"
+    project.run("gate", code=1)
+    assert next_step(project)["command"] == "sign elevated"

@@ -131,7 +131,9 @@ async def test_a_bug_in_a_key_of_the_box_leaves_the_note_in_it(planned, monkeypa
     assert "Half done" in feedback(planned.work())
 
 
-@pytest.mark.parametrize("target", ["tui.undo.UndoStack.apply", "store.ledger.Ledger.record"])
+@pytest.mark.parametrize(
+    "target", ["tui.undo.UndoStack.apply_to_ledger", "store.ledger.Ledger.record"]
+)
 @in_event_loop
 async def test_a_bug_after_the_box_has_closed_leaves_the_draft(planned, monkeypatch, target):
     async with opened(planned) as ui:

@@ -59,7 +59,7 @@ async def test_approving_keeps_the_notes_and_a_request_needs_one(planned):
         await ui.press("c")
         await ui.enter("Tighten")
         await ui.press("R", see="Changes requested")
-        await ui.press("a", see="Approved; 1 item of feedback")
+        await ui.press("a", see="Approved, with 1 item of feedback still open")
     assert [each.approved for each in planned.work().state.answers] == [False, True]
     assert "Tighten" in feedback(planned.work())
 

@@ -1,6 +1,7 @@
 """Fix the contract by its hash."""
 
 import re
+from typing import Literal
 
 from workbench.contract.drift import Drift, find_drift
 from workbench.contract.falsify import current_falsification
@@ -49,7 +50,7 @@ def has_run_since_edit(work: PlannedWork) -> bool:
     return len(ran.results) == len(work.checked) and ran.contract == work.contract.hash_as_run
 
 
-def step_before_refreeze(work: PlannedWork) -> str:
+def step_before_refreeze(work: PlannedWork) -> Literal["falsify", "verify"]:
     """Once the work has started, `falsify` would only object that its checks pass."""
     return "verify" if work.change.files else "falsify"
 

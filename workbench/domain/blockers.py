@@ -37,6 +37,7 @@ class BlockerKind(StrEnum):
     NEVER_RED = auto()
     HOLLOW = auto()
     UNSIGNED = auto()
+    UNREADABLE_GATE = auto()
     UNACCEPTED = auto()
     DAMAGED_LEDGER = auto()
 
@@ -45,7 +46,6 @@ class BlockerKind(StrEnum):
     NOT_REVIEWED = auto()
     REVIEW_INCOMPLETE = auto()
     REVIEW_OUTDATED = auto()
-    UNREADABLE_GATE = auto()
     UNTRIAGED = auto()
     FINDINGS = auto()
     OPEN_NOTES = auto()

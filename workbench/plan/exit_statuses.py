@@ -1,5 +1,6 @@
 """What a command's exit status is worth: an answer, a chore's, or a success whatever happens."""
 
+import re
 from collections.abc import Container
 
 from workbench.shell.parse import parse
@@ -14,6 +15,7 @@ _QUESTIONS = {"grep", "egrep", "fgrep", "rg", "diff", "cmp", "test", "[", "[[", 
 _CHORES = {"rm", "rmdir", "mkdir", "kill", "pkill", "killall", "docker", "umount", "command"}
 _CHORES |= {"pwd", "date", "dirname", "basename", "mktemp", "nproc"}
 _SUCCEEDS = {"true", ":", "echo", "printf", "set", "unset"}
+_MAY_ONLY_ANSWER = re.compile(r"\|\||\b(?:then|break|continue)\b|-exec")
 _ENDINGS = {"exit", "return"}
 _PAUSES_AND_JUMPS = {"sleep", "break", "continue"}
 
@@ -93,7 +95,7 @@ def answers_only_in_words(command: str) -> bool:
 
     So do an `if` that only prints, a loop that gives up quietly, and `find -exec … \\;`.
     """
-    if not any(sign in command for sign in ("||", "then", "done", "-exec")):
+    if not _MAY_ONLY_ANSWER.search(command):
         return False
     pipelines = outermost_pipelines(command)
     if not pipelines:

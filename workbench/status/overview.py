@@ -12,6 +12,7 @@ from workbench.domain.blockers import Actor, Blocker, BlockerKind, StageName, in
 from workbench.errors import BadInput
 from workbench.gate.conditions import Condition, blockers_of, contract_conditions
 from workbench.gate.verdict import Verdict, blockers_before_reveal, find_verdict
+from workbench.review.listing import current_findings
 from workbench.work.model import PlannedWork, Work
 
 
@@ -58,7 +59,7 @@ class Overview:
 
     @cached_property
     def contract_blockers(self) -> list[Blocker]:
-        """Those that come before any review. They are the first of `blockers`."""
+        """Those that come before any review."""
         if self.work.state.scope == "plan":
             return self.assessment.blockers
         return blockers_of(self.work, contract_conditions(self.work, self.assessment))
@@ -77,7 +78,7 @@ class Overview:
         if self.work.state.closed:
             return Next("Plan", "nothing; this plan is closed")
         blocker = self._first_blocker()
-        if blocker:
+        if blocker and not self._may_waste_signature(blocker):
             return Next(blocker.stage, blocker.todo, blocker.arguments, blocker.actor, blocker)
         if self.verdict is None:
             return Next("Gate", "open the gate", ["gate"])
@@ -96,7 +97,15 @@ class Overview:
         if isinstance(work, PlannedWork) and work.state.frozen is None:
             unreadable = contract_blockers.unreadable_plan(work.plan)
             return (unreadable or contract_blockers.before_freeze(work))[0]
-        return next(iter(self.contract_blockers or self.blockers), None)
+        if self.contract_blockers and not work.state.is_revealed:
+            return self.contract_blockers[0]
+        return self.blockers[0] if self.blockers else None
+
+    def _may_waste_signature(self, blocker: Blocker) -> bool:
+        """If the gate turns out to want findings mended, that edit will void the signature."""
+        if blocker.kind is not BlockerKind.ELEVATED or self.verdict:
+            return False
+        return any(listed.finding.counts for listed in current_findings(self.work.state))
 
 
 def _unreadable_gate(error: BadInput) -> Blocker:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Protocol, TypeVar
 
 from workbench.failures import Failure
+from workbench.store.ledger import Ledger
 from workbench.tui.interfaces import Messages
 from workbench.tui.subject import Subject
 from workbench.tui.tasks import Tasks
@@ -12,6 +13,7 @@ from workbench.work.model import Work
 
 T = TypeVar("T")
 Edit = Callable[[Work], object]
+LedgerEdit = Callable[[Ledger], object]
 
 
 class LoadListener(Messages, Protocol):
@@ -36,14 +38,22 @@ class WorkAccess:
         self, edit: Edit, message: str = "", then: Callable[[], object] | None = None
     ) -> None:
         """Reloads afterwards. `message` and `then` are for when the edit has succeeded."""
+        self._edit(lambda: edit(self._subject.open()), message, then)
 
+    def apply_to_ledger(self, edit: LedgerEdit, message: str, then: Callable[[], object]) -> None:
+        """For what must be saved whatever state the other files are in."""
+        self._edit(lambda: edit(self._subject.open_ledger()), message, then)
+
+    def _edit(
+        self, job: Callable[[], object], message: str, then: Callable[[], object] | None
+    ) -> None:
         def applied(_: object) -> None:
             if message:
                 self._listener.show_message(f"{message}.")
             if then:
                 then()
 
-        self.query(edit, applied)
+        self._tasks.submit(job, applied)
         # A reload that is queued already would run before the edit.
         self._queue_reload()
 

@@ -11,6 +11,7 @@ from workbench.review.drafts import drop_draft, keep_draft
 from workbench.review.notes import Anchors
 from workbench.review.triage import triage
 from workbench.store.events import Noted
+from workbench.store.ledger import Ledger
 from workbench.tui.composer import NoteComposer
 from workbench.tui.content.base import Place
 from workbench.tui.content.pins import Pin
@@ -50,8 +51,8 @@ def edit_note(host: NoteHost, pin: Pin) -> None:
 def _compose(host: NoteHost, note: Noted, is_new: bool) -> None:
     ledger = host.model.work.ledger
 
-    def save(written: Noted, work: Work) -> None:
-        work.ledger.record(written)
+    def save(written: Noted, current: Ledger) -> None:
+        current.record(written)
         drop_draft(ledger.repo, ledger.key, written)
 
     def closed(written: Noted) -> None:
@@ -59,7 +60,8 @@ def _compose(host: NoteHost, note: Noted, is_new: bool) -> None:
             drop_draft(ledger.repo, ledger.key, written)
             return
         before = replace(written, status="deleted") if is_new else note
-        host.undo_stack.apply(partial(save, written), "Note saved", partial(_record, before))
+        undo = partial(_record, before)
+        host.undo_stack.apply_to_ledger(partial(save, written), "Note saved", undo)
 
     place = _describe_place(note, ledger.has_plan)
     composer = NoteComposer(note, place, partial(keep_draft, ledger.repo, ledger.key))

@@ -90,7 +90,7 @@ class Handover:
         message = "Approved"
         still_open = sum(pin.finding.counts for pin in self._host.model.pins)
         if still_open:
-            message += f"; {counted(still_open, 'item')} of feedback stays open"
+            message += f", with {counted(still_open, 'item')} of feedback still open"
         self._host.access.apply(lambda work: answer(require_plan(work), approved=True), message)
 
     def _release_when_ready(self, freeze_first: bool) -> None:

@@ -14,6 +14,7 @@ from workbench.tui.memory import Memory, recall
 from workbench.tui.names import ViewName
 
 if TYPE_CHECKING:
+    from workbench.store.ledger import Ledger
     from workbench.work.model import PlannedWork, Work
 
 NO_PLAN = "There is no plan. `workbench new TITLE` starts one."
@@ -40,6 +41,13 @@ class Subject(Struct, frozen=True):
         if self.plan is None:
             return open_unplanned(repo)
         return open_planned(PlanLedger(repo, self.plan))
+
+    def open_ledger(self) -> "Ledger":
+        """This works even while the plan or the settings cannot be read."""
+        from workbench.store.ledger import ChangeLedger, PlanLedger
+
+        repo = Repository(self.repo.root)
+        return ChangeLedger(repo) if self.plan is None else PlanLedger(repo, self.plan)
 
 
 def require_plan(work: "Work") -> "PlannedWork":

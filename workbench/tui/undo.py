@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from workbench.tui.access import Edit, WorkAccess
+from workbench.tui.access import Edit, LedgerEdit, WorkAccess
 from workbench.tui.interfaces import Messages
 from workbench.tui.tasks import Tasks
 
@@ -22,8 +22,14 @@ class UndoStack:
         self._entries: list[_Entry] = []
 
     def apply(self, edit: Edit, message: str, undo: Edit) -> None:
-        said = f"{message}. {self._key} undoes it"
-        self._access.apply(edit, said, then=lambda: self.push(message, undo))
+        self._access.apply(edit, self._with_hint(message), lambda: self.push(message, undo))
+
+    def apply_to_ledger(self, edit: LedgerEdit, message: str, undo: Edit) -> None:
+        hinted = self._with_hint(message)
+        self._access.apply_to_ledger(edit, hinted, lambda: self.push(message, undo))
+
+    def _with_hint(self, message: str) -> str:
+        return f"{message}. {self._key} undoes it"
 
     def push(self, message: str, undo: Edit) -> None:
         """For something that has been done already."""

@@ -58,6 +58,11 @@ class ViewModel:
             return ViewName.GATE
         return view
 
+    @property
+    def next_is_to_accept(self) -> bool:
+        blocker = self.next.blocker
+        return blocker is not None and blocker.kind in _CLEARED_BY_ACCEPTING
+
     @cached_property
     def verdict(self) -> Verdict | None:
         """None while the gate is ready but unopened: its file is not read until a person asks."""

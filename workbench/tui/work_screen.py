@@ -133,7 +133,8 @@ class WorkScreen(PaneScreen):
     def load_failed(self, failure: "Failure") -> None:
         self._load_failure = failure
         self._typed_ahead = []
-        self.draw_footer()
+        self.view.work_is_unreadable()
+        self.lay_out()
 
     # Views
 
@@ -142,6 +143,8 @@ class WorkScreen(PaneScreen):
             self._views[name] = create_view(self, name)
         view = self._views[name]
         view.bring_up_to_date()
+        if self._load_failure:
+            view.work_is_unreadable()
         if view is not self.view:
             for pane in self.panes:
                 pane.sought = ""

@@ -107,6 +107,9 @@ class View:
         if self.host.view is self:
             self.host.lay_out()
 
+    def work_is_unreadable(self) -> None:
+        """For views that must not go on showing what was last read."""
+
     def cursor_moved(self) -> None:
         """For views in which one pane follows another."""
 

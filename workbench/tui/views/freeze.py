@@ -4,17 +4,25 @@ from rich.text import Text
 
 from workbench.contract import sign_off, strays
 from workbench.contract.drift import Drift
-from workbench.contract.freeze import freeze, unprotected_tests
+from workbench.contract.freeze import (
+    freeze,
+    has_run_since_edit,
+    step_before_refreeze,
+    unprotected_tests,
+)
 from workbench.errors import Refused
 from workbench.plan.auto_choices import AutoChoice, auto_decided
 from workbench.store.state import State
 from workbench.text import listed, word_diff
+from workbench.tui.access import Edit
 from workbench.tui.content.base import ListContent, Paragraph, TextContent
 from workbench.tui.drawing import Piece, labelled, marked, styled
 from workbench.tui.names import PaneName, ViewName
 from workbench.tui.subject import require_plan
 from workbench.tui.views.accepting import ask_to_accept, awaits_a_person
+from workbench.tui.views.assess import AssessView
 from workbench.tui.views.base import View
+from workbench.tui.views.falsify import FalsifyView
 from workbench.work.model import PlannedWork
 
 
@@ -84,7 +92,9 @@ class FreezeView(View):
         if lines:
             lines.append("")
         lines += _history(work.state) + _terms(work)
-        self.main = TextContent("Contract", lines).following(self.main)
+        # A pane that is at the top stays there, since that is where alarms appear.
+        scrolled = self.main if self.main.top else None
+        self.main = TextContent("Contract", lines).following(scrolled)
         self._list_choices(auto_decided(work.plan))
         self.hints = ("run",)
         if self.model.to_accept or self.side:
@@ -124,17 +134,22 @@ class FreezeView(View):
         return labelled(mark, styled(choice.text, (f"  {said}", "quiet")), width)
 
     def do_run(self) -> None:
-        if self.model.overview.assessment.drifts or self.model.work.state.closed:
+        work = require_plan(self.model.work)
+        if not self.model.overview.assessment.drifts and not work.state.closed:
+            self._freeze()
+        elif has_run_since_edit(work):
             question = "Why does the contract change? Reviewers will read this"
             self.host.application.ask(question, self._freeze)
+        elif step_before_refreeze(work) == "verify":
+            self.host.show_view(AssessView).do_run()
         else:
-            self._freeze()
+            self.host.show_view(FalsifyView).do_run()
 
     def _freeze(self, reason: str = "") -> None:
         self.host.access.apply(lambda work: freeze(require_plan(work), reason), "Frozen")
 
     def do_accept(self) -> None:
-        if self.focus is PaneName.SIDE:
+        if self.focus is PaneName.SIDE and not self.model.next_is_to_accept:
             self._decide()
         else:
             ask_to_accept(self.host)
@@ -144,9 +159,19 @@ class FreezeView(View):
             self.host.application.ask("What should be done instead?", self._decide)
 
     def _decide(self, instead: str = "") -> None:
-        if self.side and self.side.current:
-            name = self.side.current.id
-            self.host.access.apply(lambda work: sign_off.decide(require_plan(work), name, instead))
+        if self.side is None or self.side.current is None:
+            return
+        name = self.side.current.id
+
+        def answering(text: str) -> Edit:
+            return lambda work: sign_off.decide(require_plan(work), name, text)
+
+        earlier = self.model.work.state.choices.get(name)
+        if earlier and earlier.instead != instead:
+            undo = answering(earlier.instead)
+            self.host.undo_stack.apply(answering(instead), "Your earlier answer is replaced", undo)
+        else:
+            self.host.access.apply(answering(instead))
 
     def do_revert(self) -> None:
         if not self.model.strays:

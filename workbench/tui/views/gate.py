@@ -77,6 +77,11 @@ class GateView(View):
         elif self.model.to_accept:
             self.hints += ("accept",)
 
+    def work_is_unreadable(self) -> None:
+        fact = "The plan or the settings cannot be read, so there is no verdict."
+        self.main = TextContent("Gate", ["", ("UNKNOWN", "heading"), "", fact])
+        self.hints = ()
+
     def _notice(self, word: str, fact: str, aside: str) -> TextContent:
         lines: list[Paragraph] = ["", (word, "heading"), "", fact, (aside, "quiet"), ""]
         for blocker in (*self.model.to_sign, *self.model.to_accept):

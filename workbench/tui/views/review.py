@@ -5,6 +5,7 @@ from functools import partial
 
 from rich.text import Text
 
+from workbench.errors import Refused
 from workbench.progress import ReviewerProgress
 from workbench.tui.annotating import give_status
 from workbench.tui.changes import Changes, changes_for
@@ -178,6 +179,8 @@ class ReviewView(AnnotatedView):
         give_status(self.host, self.pin, "confirmed")
 
     def do_lesson(self) -> None:
+        if self.pin.note:
+            raise Refused("That is your own note. A lesson is drafted from a confirmed finding.")
         from workbench.tui.lessons import offer_lesson
 
         offer_lesson(self.host.access, self.host.application, self.host, self.pin.finding.id)
