@@ -23,8 +23,8 @@ from workbench.cli.output import (
 )
 from workbench.contract import falsify as falsifying
 from workbench.contract import verify as verifying
-from workbench.contract.falsify import Falsification
-from workbench.contract.run import outputs_of
+from workbench.contract.falsification import Falsification, current_falsification
+from workbench.contract.recorded_runs import outputs_of
 from workbench.git.repository import Repository
 from workbench.marks import MARKS
 from workbench.store.events import Ran
@@ -73,7 +73,7 @@ def falsify(
         found = falsifying.falsify(work, emit, at=at, jobs=jobs)
     if found.could_be_guards and (guard_green or (not yes and _wants_guards(found))):
         falsifying.mark_as_guard_criteria(work.ledger, found.could_be_guards)
-        found = falsifying.current_falsification(work) or found
+        found = current_falsification(work) or found
     if as_json:
         _say_run_json(work, found.ran, found.objections, found.labels)
     else:

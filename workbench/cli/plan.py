@@ -5,7 +5,6 @@ from pathlib import Path
 import click
 
 from workbench.cli.common import open_work
-from workbench.cli.live import LiveProgress
 from workbench.cli.options import (
     plan_argument,
     plan_option,
@@ -23,7 +22,6 @@ from workbench.cli.output import (
 )
 from workbench.errors import BadInput
 from workbench.git.repository import NoRepository
-from workbench.plan import lint as linting
 from workbench.plan.auto_choices import auto_decided
 from workbench.plan.model import Criterion, Plan, Problem
 from workbench.plan.read import load_plan
@@ -41,7 +39,9 @@ def show(plan: Path | None, as_json: bool) -> int:
     """Runs nothing."""
     read, criteria = _read(plan)
     if not criteria:
-        say(linting.no_criteria_message(), err=as_json)
+        from workbench.plan.lint import no_criteria_message
+
+        say(no_criteria_message(), err=as_json)
     for problem in read.problems:
         say_fault(f"{read.path}:{problem.line}: {problem.message}", err=True)
     if as_json:
@@ -59,6 +59,8 @@ def show(plan: Path | None, as_json: bool) -> int:
 @click.option("--strict", is_flag=True, help="Exit 1 on warnings too.")
 @json_option
 def lint(plan: Path | None, strict: bool, as_json: bool) -> int:
+    from workbench.plan import lint as linting
+
     read, criteria = _read(plan)
     problems = linting.lint(read)
     if as_json:
@@ -80,6 +82,7 @@ def lint(plan: Path | None, strict: bool, as_json: bool) -> int:
 def draft(plan: Path | None, reviewers: tuple[str, ...], yes: bool, as_json: bool) -> None:
     """The change is shown as a diff first. A proposed check still needs approval to run."""
     from workbench.authoring import draft as drafting
+    from workbench.cli.live import LiveProgress
 
     work = open_planned(find_ledger(plan))
     with LiveProgress() as emit:

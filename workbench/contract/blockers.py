@@ -4,12 +4,11 @@ from collections.abc import Container
 
 from workbench.contract.criterion_verdict import Assessed
 from workbench.contract.drift import Drift
-from workbench.contract.falsify import Falsification, current_falsification
+from workbench.contract.falsification import Falsification, current_falsification
 from workbench.contract.freeze import has_run_since_edit, step_before_refreeze
 from workbench.contract.sign_off import awaiting_acceptance
 from workbench.contract.strays import stray_paths
 from workbench.domain.blockers import Blocker, BlockerKind
-from workbench.plan.lint import placeholder_check
 from workbench.plan.model import Plan
 from workbench.store.check_history import Retest
 from workbench.store.ledger import Ledger
@@ -60,7 +59,7 @@ def _unwritten(plan: Plan) -> Blocker | None:
             todo="add criteria, or review the plan as it is",
             arguments=["draft"],
         )
-    placeholder = placeholder_check(plan)
+    placeholder = plan.first_placeholder
     if placeholder:
         return Blocker(
             BlockerKind.PLACEHOLDER,

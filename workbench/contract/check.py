@@ -10,11 +10,12 @@ from threading import Event
 
 from msgspec import Struct
 
-from workbench.contract.outcome import RunReading, comparable, last_line, read_outcome, readable
+from workbench.contract.outcome import RunReading, last_line, read_outcome, readable
+from workbench.contract.recorded_runs import holds_quote
 from workbench.domain.criteria import CheckResult
 from workbench.errors import Incomplete
 from workbench.plan.claims import quoted_run
-from workbench.plan.expect import Expect, line_holding, parse_expect
+from workbench.plan.expect import Expect, parse_expect
 from workbench.plan.hidden_failures import Mask, Unwatchable, find_masks
 from workbench.plan.model import Criterion
 from workbench.process import Finished, run_process
@@ -92,10 +93,6 @@ def run_check(env: CheckEnv, criterion: Criterion) -> tuple[CheckResult, str]:
     )
     env.emit(CheckFinished(result))
     return result, output
-
-
-def holds_quote(output: str, quote: str) -> bool:
-    return line_holding(comparable(quote), comparable(output)) is not None
 
 
 def _confirmed_quote(criterion: Criterion, output: str) -> str:

@@ -8,8 +8,7 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
-from workbench.contract.check import holds_quote
-from workbench.contract.run import outputs_of
+from workbench.contract.recorded_runs import holds_quote, outputs_of
 from workbench.plan.claims import quoted_run
 from workbench.plan.model import Criterion
 from workbench.store.check_history import Run

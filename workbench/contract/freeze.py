@@ -4,7 +4,7 @@ import re
 from typing import Literal
 
 from workbench.contract.drift import Drift, find_drift
-from workbench.contract.falsify import current_falsification
+from workbench.contract.falsification import current_falsification
 from workbench.domain.criteria import Outcome
 from workbench.errors import Refused
 from workbench.patterns import glob_matcher

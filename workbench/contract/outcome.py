@@ -1,7 +1,5 @@
 """Decide what a run proved. An exit code of 0 is necessary, and never enough."""
 
-import re
-
 from msgspec import Struct
 
 from workbench.contract.runners import FALLBACKS, RUNNERS, Runner, find_line, unwrap_go_json
@@ -25,9 +23,6 @@ _COULD_NOT_LOAD = r"(?:ModuleNotFound|Import|Syntax|Indentation)Error: |Error.*:
 _CANNOT_RUN = (126, 127)
 _KILLED = (137, 143)
 _RUNNER_REASONS = {"vacuous": "no test ran", "broken": "could not load or start"}
-_DURATION = re.compile(
-    r"\d[\d.,]* ?(?:[nµum]?s|secs?|seconds?|min|m\d[\d.]*s)\b(?: \(\d+:\d\d:\d\d\))?"
-)
 
 
 class RunReading(Struct):
@@ -116,8 +111,3 @@ def _match_output(expect: Expect, output: str, summary: str) -> RunReading:
     if line is None:
         return RunReading("fail", summary, f"the output lacks {wanted}")
     return RunReading("pass", line if line.strip() else summary)
-
-
-def comparable(text: str) -> str:
-    """Output as it is compared with a quoted line: durations and spacing aside."""
-    return re.sub(r"[^\S\n]+", " ", _DURATION.sub("~", text)).strip()

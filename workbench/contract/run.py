@@ -15,7 +15,7 @@ from workbench.progress import Emit
 from workbench.store import cache
 from workbench.store.approvals import unapproved
 from workbench.store.events import Ran
-from workbench.text import counted, listed
+from workbench.text import counted
 from workbench.work.current_change import current_tree
 from workbench.work.model import PlannedWork
 
@@ -76,18 +76,6 @@ def run_all(
     name = os.urandom(8).hex()
     cache.save(repo, "outputs", name, outputs)
     return name, results
-
-
-def outputs_of(repo: Repository, run: str) -> dict[str, str]:
-    """By criterion. Empty if the run was made on another machine."""
-    return cache.load(repo, "outputs", run, dict[str, str]) or {}
-
-
-def void_message(ran: Ran) -> str:
-    return (
-        f"The run is void: {listed(ran.rewrote)} changed while it ran. If a check writes that, "
-        "stop it doing so or add the file to .gitignore; then run again."
-    )
 
 
 def _side_by_side(

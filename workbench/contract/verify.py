@@ -2,7 +2,8 @@
 
 from msgspec import Struct
 
-from workbench.contract.run import commands_of, run_here, void_message
+from workbench.contract.recorded_runs import void_message
+from workbench.contract.run import commands_of, run_here
 from workbench.files import write_atomically
 from workbench.plan.claims import as_evidence
 from workbench.plan.model import Criterion

@@ -10,7 +10,8 @@ from typing import Literal
 
 from workbench.contract.check import CheckEnv, run_script
 from workbench.contract.isolation import logging_imports, require_isolated, require_tools
-from workbench.contract.run import commands_of, outputs_of, require_approval, run_all
+from workbench.contract.recorded_runs import outputs_of
+from workbench.contract.run import commands_of, require_approval, run_all
 from workbench.domain.criteria import CheckResult
 from workbench.errors import Incomplete
 from workbench.git.repository import Repository, run_git

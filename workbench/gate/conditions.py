@@ -1,14 +1,11 @@
-"""What every pass needs, whatever the gate file says. Nothing here reads that file."""
+"""A line of the gate, and those lines that concern the contract."""
 
 from msgspec import Struct
 
 from workbench.contract import blockers as contract_blockers
 from workbench.contract.assess import Assessment, assess
-from workbench.contract.elevation import Elevation
 from workbench.domain.blockers import Blocker, in_order
 from workbench.domain.findings import Finding
-from workbench.review import blockers as review_blockers
-from workbench.review.listing import current_findings
 from workbench.work.model import PlannedWork, Work
 
 
@@ -49,27 +46,3 @@ def contract_conditions(work: Work, assessment: Assessment | None = None) -> lis
     blockers = contract_blockers.unaccepted(work)
     conditions.append(Condition("no change to the terms awaits a person", blockers))
     return conditions
-
-
-def elevation_conditions(work: Work) -> list[Condition]:
-    if work.state.scope == "plan":
-        return []
-    elevation = Elevation(work)
-    if not elevation.touched:
-        return []
-    return [Condition("a person signed for the elevated paths", elevation.blockers)]
-
-
-def review_condition(work: Work) -> Condition:
-    name = "reviewers read the whole diff, as it is now"
-    if work.state.scope == "plan":
-        name = "reviewers read the plan as it is now"
-    return Condition(name, review_blockers.unreviewed(work))
-
-
-def triage_conditions(work: Work) -> list[Condition]:
-    blockers = review_blockers.untriaged(work.state)
-    if not blockers:
-        return []
-    doubtful = [each.finding for each in current_findings(work.state) if each.finding.needs_triage]
-    return [Condition("every unsubstantiated critical finding is triaged", blockers, doubtful)]

@@ -7,16 +7,14 @@ from msgspec import Struct
 from workbench.contract.assess import Assessment
 from workbench.domain.blockers import Blocker
 from workbench.domain.rounds import Scope
-from workbench.gate.conditions import (
-    Condition,
-    blockers_of,
-    contract_conditions,
+from workbench.gate.conditions import Condition, blockers_of, contract_conditions
+from workbench.gate.config import Gate, load_gate
+from workbench.gate.limits import finding_conditions, reviewer_conditions
+from workbench.gate.review_conditions import (
     elevation_conditions,
     review_condition,
     triage_conditions,
 )
-from workbench.gate.config import Gate, load_gate
-from workbench.gate.limits import finding_conditions, reviewer_conditions
 from workbench.text import counted
 from workbench.work.model import Work
 

@@ -5,9 +5,6 @@ import re
 from msgspec import Struct
 
 from workbench.markdown import CODE_SPAN, span_text
-from workbench.plan.exit_statuses import ends_in_question
-from workbench.shell.parse import parse
-from workbench.shell.syntax import Unparsed
 
 _PROGRAMS = frozenset(
     """
@@ -123,10 +120,17 @@ def check_in(sentence: str) -> Check | None:
         if not _prescribes(before, after):
             continue
         expect, note = expectation(after)
-        if not expect and _ABSENCE.match(after) and ends_in_question(span_text(run[-1])):
+        if not expect and _ABSENCE.match(after) and _is_question(span_text(run[-1])):
             return None  # grep exits 0 on finding just what the sentence forbids.
         return Check(" && ".join(map(span_text, run)), expect, note)
     return None
+
+
+def _is_question(command: str) -> bool:
+    # Every command reads a plan, and few plans need the shell parser for that.
+    from workbench.plan.exit_statuses import ends_in_question
+
+    return ends_in_question(command)
 
 
 def _joined_commands(sentence: str, spans: list[re.Match[str]]) -> list[re.Match[str]]:
@@ -176,6 +180,9 @@ def script_command(code: str) -> str:
 
 def _stands_alone(line: str) -> bool:
     """Whether the line is whole and flat, so that `&&` may be put after it."""
+    from workbench.shell.parse import parse
+    from workbench.shell.syntax import Unparsed
+
     script = parse(line)
     if isinstance(script, Unparsed) or not script.pipelines:
         return False

@@ -69,11 +69,6 @@ def lint(plan: Plan) -> list[Problem]:
     return sorted(problems, key=lambda problem: problem.line)
 
 
-def placeholder_check(plan: Plan) -> Criterion | None:
-    """A criterion whose whole check is still the template's."""
-    return next((c for c in plan.criteria if re.fullmatch(r"<[\w ]+>", c.command or "")), None)
-
-
 def no_criteria_message() -> str:
     return f"No criteria found. Looked for {LOOKED_FOR}. `workbench draft` adds a table."
 

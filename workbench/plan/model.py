@@ -1,5 +1,6 @@
 """A plan and its criteria, whichever dialect they were written in."""
 
+import re
 from typing import Literal
 
 from msgspec import Struct
@@ -78,3 +79,11 @@ class Plan(Struct, kw_only=True):
     drafter: str = ""
     allow: list[str] = []
     protect: list[str] = []
+
+    @property
+    def first_placeholder(self) -> Criterion | None:
+        """A criterion whose whole check is still the template's."""
+        for criterion in self.criteria:
+            if re.fullmatch(r"<[\w ]+>", criterion.command or ""):
+                return criterion
+        return None

@@ -2,18 +2,20 @@
 
 import shlex
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from workbench.contract import blockers as contract_blockers
 from workbench.contract.assess import Assessment, assess
-from workbench.contract.falsify import Falsification, current_falsification
+from workbench.contract.falsification import Falsification, current_falsification
 from workbench.domain.blockers import Actor, Blocker, BlockerKind, StageName, in_order, with_plan
 from workbench.errors import BadInput
 from workbench.gate.conditions import Condition, blockers_of, contract_conditions
-from workbench.gate.verdict import Verdict, blockers_before_reveal, find_verdict
-from workbench.review.listing import current_findings
 from workbench.work.model import PlannedWork, Work
+
+if TYPE_CHECKING:
+    from workbench.gate.verdict import Verdict
 
 
 class Next(Struct):
@@ -27,7 +29,7 @@ class Next(Struct):
 
 
 class Overview:
-    """Each part is worked out when it is first asked for."""
+    """Each part is worked out, and its code imported, when it is first asked for."""
 
     def __init__(self, work: Work) -> None:
         self.work = work
@@ -42,11 +44,13 @@ class Overview:
         return assess(self.work) if isinstance(self.work, PlannedWork) else Assessment([], [], [])
 
     @cached_property
-    def verdict(self) -> Verdict | None:
+    def verdict(self) -> "Verdict | None":
         """Only once a person has asked to see it."""
         state = self.work.state
         if not state.is_revealed:
             return None
+        from workbench.gate.verdict import Verdict, blockers_before_reveal, find_verdict
+
         try:
             return find_verdict(self.work, assessment=self.assessment)
         except BadInput as error:
@@ -71,6 +75,8 @@ class Overview:
             return self.contract_blockers
         if self.verdict:
             return self.verdict.blockers
+        from workbench.gate.verdict import blockers_before_reveal
+
         return blockers_before_reveal(self.work, self.assessment)
 
     @cached_property
@@ -105,6 +111,8 @@ class Overview:
         """If the gate turns out to want findings mended, that edit will void the signature."""
         if blocker.kind is not BlockerKind.ELEVATED or self.verdict:
             return False
+        from workbench.review.listing import current_findings
+
         return any(listed.finding.counts for listed in current_findings(self.work.state))
 
 

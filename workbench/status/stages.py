@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 from workbench.domain.blockers import StageName
-from workbench.plan.lint import placeholder_check
 from workbench.review.blockers import why_outdated
 from workbench.status.overview import Overview
 
@@ -29,7 +28,7 @@ def _plan(overview: Overview) -> Stage:
         return Stage("Plan")
     if plan.problems:
         return Stage("Plan", "✗", "bad")
-    if not plan.criteria or placeholder_check(plan):
+    if not plan.criteria or plan.first_placeholder:
         return Stage("Plan", "empty", "warn")
     return Stage("Plan", "✓", "good")
 

@@ -4,7 +4,7 @@ from functools import partial
 
 from rich.text import Text
 
-from workbench.contract.run import outputs_of
+from workbench.contract.recorded_runs import outputs_of
 from workbench.domain.criteria import CheckResult
 from workbench.errors import Refused
 from workbench.marks import MARKS

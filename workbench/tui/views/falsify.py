@@ -3,6 +3,7 @@
 from functools import partial
 
 from workbench.contract import falsify
+from workbench.contract.falsification import falsify_label
 from workbench.domain.criteria import CheckResult
 from workbench.marks import MARKS
 from workbench.plan.model import Criterion
@@ -50,11 +51,11 @@ class FalsifyView(ChecksView):
     def recorded_state(self, criterion: Criterion) -> str:
         result = self._result(criterion)
         if result:
-            return falsify.falsify_label(criterion, result)
+            return falsify_label(criterion, result)
         return "not run" if criterion.command else "manual"
 
     def live_state(self, criterion: Criterion, result: CheckResult) -> str:
-        return falsify.falsify_label(criterion, result)
+        return falsify_label(criterion, result)
 
     def remarks(self, criterion: Criterion) -> list[Paragraph]:
         state = self.recorded_state(criterion)
