@@ -16,12 +16,14 @@ SUITES = ("commands", "rules", "judge", "reviews", "merging", "screen", "scale")
 
 sys.dont_write_bytecode = False
 compileall.compile_dir(Path(__file__).parents[1] / "workbench", quiet=1)
-with tempfile.TemporaryDirectory() as scratch:
+# A screen whose terminal has just closed may still be saving its place.
+with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
     environment = scratch_environment(Path(scratch, "home")) | {"DO_NOT_TRACK": "1"}
     os.environ.clear()
     os.environ.update(environment)
     print("| What | Ours | Beside | Ratio | Target |\n|---|---|---|---|---|")
     for name in sys.argv[1:] or SUITES:
-        (folder := Path(scratch, name)).mkdir()
+        folder = Path(scratch, name)
+        folder.mkdir()
         for figure in import_module(f"benchmarks.{name}").measure(folder):
             print(figure, flush=True)

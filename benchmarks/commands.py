@@ -29,8 +29,8 @@ def _hooks(project):
     shell = hook("Bash", command="cd src && pytest -q tests 2>&1 | tail -5")
     edit = hook("Edit", file_path="app.py", old_string="a", new_string="b")
     *ours, floor = medians(shell, edit, timer(IMPORT_JSON, project.root), runs=31)
-    yield Figure("`hook pre-tool`, a command", ours[0], "`import json`", floor, 3)
-    yield Figure("`hook pre-tool`, an edit", ours[1], "`import json`", floor, 3)
+    yield Figure("`hook pre-tool`, a command", ours[0], "`import json`", floor, 2.5)
+    yield Figure("`hook pre-tool`, an edit", ours[1], "`import json`", floor, 2.5)
     large = [hook("Bash", command=(piece * 10**7)[: 10**7]) for piece in ("a", "git push;", "'é ")]
     large.append(hook("Write", file_path="app.py", content="x = 1\n" * (10**7 // 6)))
     yield Figure("`hook pre-tool`, 10 MB: the worst of four", max(medians(*large, runs=3)), most=1)

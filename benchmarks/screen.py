@@ -8,6 +8,7 @@ import shutil
 import statistics
 import subprocess
 import time
+from functools import partial
 from unittest import mock
 
 from benchmarks.figures import WORKBENCH, Figure, medians
@@ -119,14 +120,21 @@ def _with_diff(project, lines, *rows):
         project.write(f"a/part{start:06}.py", text)
 
 
+def _seconds_to_open_diff(project):
+    with Watched(project.root) as terminal:
+        terminal.start([*WORKBENCH, "plan.md"], "Next")
+        return terminal.time("send-keys d", "mark1x")
+
+
 def _keys(folder):
     median = {}
     for lines in (500, 50_000):
         project = Project.create(folder / f"keys{lines}")
         _with_diff(project, lines)
+        [opening] = medians(partial(_seconds_to_open_diff, project))
         with Watched(project.root) as terminal:
             terminal.start([*WORKBENCH, "plan.md"], "Next")
-            opening = terminal.time("send-keys d", "mark1x")
+            terminal.time("send-keys d", "mark1x")
             terminal.drain(1)
             median[lines] = statistics.median(terminal.walk(150, -1))
             yield Figure(f"Diff opens, {lines:,} lines", opening)
