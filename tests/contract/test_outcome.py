@@ -181,7 +181,21 @@ def test_a_failed_doctest_is_read_from_its_output(project):
 
 def test_lint_warns_of_a_runner_whose_output_is_only_searched(project):
     project.write("plan.md", table(("AC-1", "It holds", "pytest -q 2>&1 | grep -q passed")))
-    assert "passes if some tests fail" in project.run("lint", "--strict", code=1).out
+    assert "`| grep` hides the exit code" in project.run("lint", "--strict", code=1).out
+
+
+@pytest.mark.parametrize(("holds", "wanted"), [(False, "fail"), (True, "pass")])
+def test_a_runner_decides_its_check_whatever_reads_its_output(project, holds, wanted):
+    project.write("test_it.py", f"def test_a():\n    pass\ndef test_b():\n    assert {holds}\n")
+    checks = [
+        "python -m pytest -q 2>&1 | grep -q passed",
+        "python -m pytest -q | tail -1 | grep -q passed",
+        # These readers stop early, which must not fail a good run.
+        "python -m pytest -v | grep -q 'test_a PASSED'",
+        "python -m pytest -v | head -1",
+        "bash -ec 'python -m pytest -v | head -1'",
+    ]
+    assert outcomes(project, checks) == dict.fromkeys(checks, wanted)
 
 
 def test_a_syntax_error_is_reported_in_the_words_of_bash(project):

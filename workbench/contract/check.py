@@ -125,7 +125,10 @@ def _run_watching_masks(
         for span in mask.spans:
             spans.append(span)
             owners.append(mask)
-    with tempfile.NamedTemporaryFile("r", prefix="workbench-") as notes:
-        finished = run_script(env, name, watching(command, spans, notes.name))
-        failures = noted_failures(notes.read())
+    with tempfile.TemporaryDirectory(prefix="workbench-", ignore_cleanup_errors=True) as folder:
+        notes = Path(folder, "notes")
+        # Held open, since the check may empty the temporary folder.
+        with notes.open("w+") as file:
+            finished = run_script(env, name, watching(command, spans, str(notes)))
+            failures = noted_failures(file.read())
     return finished, [_LostStatus(owners[index], status) for index, status in failures]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Container
 
 from workbench.shell.parse import parse
-from workbench.shell.programs import DEEPEST_SCRIPT, inner_script
+from workbench.shell.programs import DEEPEST_SCRIPT, basename, inner_script, program_index
 from workbench.shell.syntax import Command, Pipeline, Script
 
 # `head`, `wc` and `grep` are absent on purpose: they ask a question of the output, and the
@@ -14,6 +14,8 @@ _RELAYS |= {"tac", "rev", "fold", "column"}
 _QUESTIONS = {"grep", "egrep", "fgrep", "rg", "diff", "cmp", "test", "[", "[[", "pgrep", "which"}
 _CHORES = {"rm", "rmdir", "mkdir", "kill", "pkill", "killall", "docker", "umount", "command"}
 _CHORES |= {"pwd", "date", "dirname", "basename", "mktemp", "nproc"}
+_TEST_RUNNERS = {"pytest", "unittest", "jest", "vitest", "mocha"}
+_TOOLS_THAT_TEST = {"npm", "pnpm", "yarn", "bun", "go", "cargo", "make"}
 _SUCCEEDS = {"true", ":", "echo", "printf", "set", "unset"}
 _MAY_ONLY_ANSWER = re.compile(r"\|\||\b(?:then|break|continue)\b|-exec")
 _ENDINGS = {"exit", "return"}
@@ -26,6 +28,14 @@ def is_question(command: Command) -> bool:
 
 def is_chore(command: Command) -> bool:
     return command.program in _CHORES
+
+
+def is_test_runner(command: Command) -> bool:
+    words = command.values[program_index(command.values) :]
+    if command.kind != "simple" or not words:
+        return False
+    program = basename(words[0])
+    return program in _TEST_RUNNERS or (program in _TOOLS_THAT_TEST and "test" in words[1:3])
 
 
 def is_relay(command: Command, functions: Container[str] = ()) -> bool:

@@ -12,6 +12,7 @@ from workbench.plan.exit_statuses import (
     is_chore,
     is_question,
     is_relay,
+    is_test_runner,
 )
 from workbench.plan.expect import Expect
 from workbench.shell.parse import parse
@@ -196,11 +197,8 @@ class _Finder:
     def _pipeline(self, pipeline: Pipeline, scope: _Scope) -> None:
         *writers, reader = pipeline.stages
         relayed = is_relay(reader, self.relaying) or cannot_fail(reader, self.succeeding)
-        if writers and relayed and not pipeline.negated and pipeline.then != "&":
-            sources = [stage for stage in writers if not is_relay(stage, self.relaying)]
-            writer = sources[-1] if sources else writers[0]
-            span = scope.span(writer.start, writer.end, forked=True)
-            self._add([writer], [span], f"| {reader.program or '...'}", scope)
+        if writers and not pipeline.negated and pipeline.then != "&":
+            self._pipe(writers, f"| {reader.program or '...'}", scope, relayed=relayed)
         for index, command in enumerate(pipeline.stages):
             self._substitutions(command, scope, is_shown=relayed or not writers)
             for body in command.bodies:
@@ -212,6 +210,17 @@ class _Finder:
             inner = inner_script(pipeline, index)
             if inner:
                 self._inner_script(inner, scope)
+
+    def _pipe(self, writers: list[Command], by: str, scope: _Scope, *, relayed: bool) -> None:
+        sources = [stage for stage in writers if not is_relay(stage, self.relaying)]
+        last_source = sources[-1] if sources else writers[0]
+        for writer in writers:
+            span = scope.span(writer.start, writer.end, forked=True)
+            if relayed and writer is last_source:
+                self._add([writer], [span], by, scope)
+            elif is_test_runner(writer):
+                # Whatever is asked of its output: "1 failed, 3 passed" holds "passed" too.
+                self._add([writer], [span._replace(runs_to_end=True)], by, scope)
 
     def _substitutions(self, command: Command, scope: _Scope, *, is_shown: bool) -> None:
         # `test "$(a)" = b` asks about the output, as `a | grep b` does.

@@ -38,11 +38,6 @@ _BLIND_SPOTS = [
     (r"--if-present\b", "--if-present passes silently when the script is missing. Remove it."),
     (r"--passWithNoTests\b", "--passWithNoTests hides a missing test file. Remove it."),
     (r"\bcargo test\b.*\|\s*tail", "tail keeps only the doc-tests' summary. Remove it."),
-    (
-        r"\b(?:pytest|unittest|jest|vitest|mocha|(?:npm|go|cargo|make) test)\b"
-        r"[^|;]*\|\s*(?:grep|head)",
-        "This passes if some tests fail. Drop the pipe, and put the text in Expect.",
-    ),
     (r"\bpython3? \S*test\w*\.py$", "A test file that calls no runner passes. Use -m unittest."),
     (
         r"\b(?:jest|vitest)\b.*\.(?:test|spec)\.\w+ .*\.(?:test|spec)\.",

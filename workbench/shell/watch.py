@@ -16,6 +16,8 @@ class Span(NamedTuple):
     """It runs in a subshell of its own, as a pipeline's stage or a substitution does."""
     within: tuple[InnerScript, ...] = ()
     """The scripts that it lies in, the outermost first. Positions are in the innermost."""
+    runs_to_end: bool = False
+    """Its output is held until it ends, so that a reader that stops early cannot make it fail."""
 
 
 class _Insertion(NamedTuple):
@@ -25,10 +27,13 @@ class _Insertion(NamedTuple):
 
 
 def watching(text: str, spans: list[Span], notes: str) -> str:
-    """Each span appends its index and status to the file `notes`. Outer spans come first."""
+    """Each span appends its index and status to the file `notes`. Outer spans come first.
+
+    Output that is held goes into files beside `notes`.
+    """
     insertions = []
     for index, span in enumerate(spans):
-        opening, closing = _wrapper(index, span.forked, shlex.quote(notes))
+        opening, closing = _wrapper(index, span, shlex.quote(notes))
         # At one position, inner spans close first, and outer spans open first.
         insertions.append(_insertion(span, span.start, index + 1, opening))
         insertions.append(_insertion(span, span.end, -index, closing))
@@ -47,16 +52,21 @@ def noted_failures(notes: str) -> list[tuple[int, int]]:
     return failures
 
 
-def _wrapper(index: int, forked: bool, notes: str) -> tuple[str, str]:
+def _wrapper(index: int, span: Span, notes: str) -> tuple[str, str]:
     """Plain sh, which needs nothing defined, since a child shell may be the one to run it.
 
     `(exit N) && :` restores `$?` without setting off `set -e`. The span itself is never put
     before `||`, which would switch `set -e` off inside it.
     """
-    if forked:
+    if span.forked:
         # A trap also sees a span that ends by `exit` or by `set -e`.
-        trap = shlex.quote(f"command echo {index} $? >>{notes}")
-        return f" ( {_KEEP_STATUS}; trap {trap} EXIT; (exit $__status) && :; ( ", " ) ) "
+        on_exit = f"command echo {index} $? >>{notes}"
+        redirection = ""
+        if span.runs_to_end:
+            on_exit += f"; command cat {notes}.{index} 2>/dev/null || :"
+            redirection = f">{notes}.{index} "
+        opening = f" ( {_KEEP_STATUS}; trap {shlex.quote(on_exit)} EXIT; (exit $__status) && :; ( "
+        return opening, f" ) {redirection}) "
     note = f"({_KEEP_STATUS}; command echo {index} $__status >>{notes}; exit $__status)"
     return " { ", f"; {note} && :; }} "
 
