@@ -17,7 +17,7 @@ _PERSONAL = (
 
 def personal_command(arguments: list[str]) -> str | None:
     """The name of the person's command that these arguments to `workbench` run, if any."""
-    if "--help" in arguments or "-h" in arguments:
+    if _asks_for_help(arguments):
         return None
     words = [word for word in arguments if not word.startswith("-")]
     for name in _PERSONAL:
@@ -33,3 +33,15 @@ def personal_command(arguments: list[str]) -> str | None:
     if words[:1] == ["note"] and any(word.startswith("--resolve") for word in arguments):
         return "note --resolve"
     return None
+
+
+def _asks_for_help(arguments: list[str]) -> bool:
+    """After an option, `-h` may be its value, as in `--reason -h`. After `--`, it is an operand."""
+    previous = ""
+    for word in arguments:
+        if word == "--":
+            break
+        if word in ("-h", "--help") and not previous.startswith("-"):
+            return True
+        previous = word
+    return False

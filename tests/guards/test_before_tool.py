@@ -54,6 +54,10 @@ DENIED = {
         "cp -t tests x/t.py",
         "rm tests/{t,u}.py",
         "git -C tests rm t.py",
+        "git -C tests rm t.py 2>/dev/null",
+        "git -c a=b -C tests rm t.py",
+        "/usr/bin/git -C x -C ../tests rm t.py",
+        "git -C x status > tests/t.py",
     ],
     "frozen": ["sed -i s/hello/x/ plan.md"],
     "outside": ["echo x | tee other.py", "rm README.md", "make 2>err.txt"],
@@ -324,3 +328,11 @@ def test_an_ordinary_call_imports_no_library(frozen):
         name in done.stderr
         for name in ("click", "msgspec", "subprocess", "ast_grep", "workbench.shell")
     )
+
+
+def test_help_as_a_value_does_not_hide_a_persons_command(project):
+    project.freeze()
+    for arguments in ("accept --reason -h", "sign M-1 --note --help", "dismiss -- F-1 -h"):
+        assert "person" in denial(project, "Bash", command=f"workbench {arguments}"), arguments
+    for arguments in ("accept -h", "sign M-1 --help", "--help close"):
+        assert not denial(project, "Bash", command=f"workbench {arguments}"), arguments

@@ -92,25 +92,27 @@ class _Walk:
         for command in pipeline.stages:
             for substitution in command.substitutions:
                 self._sequence(substitution, places)
-        for index, command in enumerate(pipeline.stages):
-            self._note(command, places, piped=index > 0)
+        self._note(pipeline, places)
         stages = [self._stage(pipeline, index, places) for index in range(len(pipeline.stages))]
         if len(stages) > 1:
             return Ends(places, places)
         return Ends(stages[0].failed, stages[0].passed) if pipeline.negated else stages[0]
 
-    def _note(self, command: Command, places: list[Place], *, piped: bool) -> None:
-        words = _unwrapped(command.values) if command.kind in ("simple", "for") else []
-        inputs = [each.target.value for each in command.redirects if each.operator in ("<", "<>")]
-        outputs = [each.target.value for each in command.redirects if each.writes_file]
+    def _note(self, pipeline: Pipeline, places: list[Place]) -> None:
         # What seems out of reach is still looked at, as if nothing had moved.
         folders = dict.fromkeys(place.folder for place in places or [self.start])
         known = [folder for folder in folders if folder]
-        # The shell opens a redirection where it stands, wherever git then goes.
-        if words[:1] == ["git"] and not inputs and not outputs:
-            known = [_folder_of_git(command.values, folder) for folder in known]
-        call = Call(words, inputs, outputs, piped, known)
-        self.calls.append(call)
+        redirections = []
+        for index, command in enumerate(pipeline.stages):
+            call = _call_of(command, known, piped=index > 0)
+            if call.program == "git":
+                # The shell opens a redirection where it stands, wherever git then goes.
+                if call.inputs or call.outputs:
+                    redirections.append(call._replace(words=[], piped=False))
+                moved = [_folder_of_git(command.values, folder) for folder in known]
+                call = Call(call.words, [], [], call.piped, moved)
+            self.calls.append(call)
+        self.calls += redirections
 
     def _stage(self, pipeline: Pipeline, index: int, places: list[Place]) -> Ends:
         command = pipeline.stages[index]
@@ -180,11 +182,21 @@ def _union(first: Ends, second: Ends) -> Ends:
     return Ends(merged(first.passed, second.passed), merged(first.failed, second.failed))
 
 
+def _call_of(command: Command, folders: list[str], *, piped: bool) -> Call:
+    words = _unwrapped(command.values) if command.kind in ("simple", "for") else []
+    inputs = [each.target.value for each in command.redirects if each.operator in ("<", "<>")]
+    outputs = [each.target.value for each in command.redirects if each.writes_file]
+    return Call(words, inputs, outputs, piped, folders)
+
+
 def _folder_of_git(words: list[str], folder: str) -> str:
     """`git -C x` works in x."""
-    words = words[program_index(words) :]
-    if words[:2] == ["git", "-C"] and len(words) > 2:
-        return os.path.normpath(os.path.join(folder, words[2]))
+    arguments = words[program_index(words) + 1 :]
+    for option, value in zip(arguments[::2], arguments[1::2], strict=False):
+        if option == "-C":
+            folder = os.path.normpath(os.path.join(folder, value))
+        elif option != "-c":
+            break
     return folder
 
 
