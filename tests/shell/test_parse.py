@@ -79,3 +79,11 @@ def test_plain_commands_do_not_load_the_grammar():
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
     assert "workbench.shell.calls" in loaded
     assert not {"ast_grep_py", "msgspec", "click", "subprocess"} & set(loaded.split())
+
+
+@pytest.mark.parametrize(
+    "text", ["a && { }; b", "a && { # c\n}; b", "if a; then\nfi; b", "for i in 1; do\ndone; b"]
+)
+def test_an_empty_body_is_unparsed(text):
+    assert isinstance(parse(text), Unparsed)
+    assert isinstance(find_masks(text), Unwatchable)

@@ -222,6 +222,9 @@ class Reader:
             command.bodies = [Body(self._pipelines(parts[-1].children[1:-1]))]
         else:
             command.bodies = self._clauses(parts)
+        # The grammar takes an empty body, which bash allows only in a `case`.
+        if kind != "case" and not all(body.pipelines for body in command.bodies):
+            raise unreadable_at(self.text, node.start)
         return command
 
     def _fill_case(self, command: Command, parts: list[Node]) -> None:
