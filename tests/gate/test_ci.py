@@ -1,7 +1,10 @@
 import pytest
 
 from tests.support.project import GREETS, Project, table
+from workbench.gate.branch import Branch
+from workbench.gate.ci import work_in_force
 from workbench.gate.config import loosens, parse_gate
+from workbench.git.repository import Repository
 
 
 @pytest.fixture
@@ -85,3 +88,13 @@ def test_no_plan_is_said_and_an_unfrozen_or_unreviewed_one_fails(branch):
 )
 def test_what_loosens_a_gate(old, new, looser):
     assert loosens(*(parse_gate(f"---\n{text}\n---\n", "") for text in (new, old))) is looser
+
+
+def test_protected_files_are_read_before_any_check_runs(branch):
+    branch.write("keep.txt", "kept\n")
+    branch.freeze(front="protect: [keep.txt]")
+    branch.implement()
+    branch.commit()
+    [work] = work_in_force(Branch(Repository(branch.root), "main"))
+    branch.write("keep.txt", "as another plan's check left it\n")
+    assert work.contract == work.state.frozen.contract

@@ -64,10 +64,13 @@ def work_in_force(branch: Branch) -> list[PlannedWork]:
     if not branch.in_force:
         return []
     config = replace(repository_config(branch.repo), target=branch.base)
-    return [
+    works = [
         PlannedWork(ledger, config, read_plan(ledger), current_change(ledger, branch.base))
         for ledger in branch.in_force
     ]
+    for work in works:
+        _ = work.protected_files  # Hashed on first use, so use them now.
+    return works
 
 
 def check_branch(
