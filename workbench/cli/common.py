@@ -10,12 +10,17 @@ from workbench.store.approvals import approve, unapproved
 from workbench.store.ledger import PlanLedger
 from workbench.text import counted
 from workbench.work.active_plan import find_ledger
-from workbench.work.model import PlannedWork, open_planned
+from workbench.work.model import PlannedWork, open_planned, read_plan
 
 
-def open_ledger(plan: Path | None, as_json: bool = False, *, revealing: bool = False) -> PlanLedger:
+def open_ledger(
+    plan: Path | None, as_json: bool = False, *, revealing: bool = False, may_be_gone: bool = False
+) -> PlanLedger:
     """`revealing` output is marked as an export even in a pipe, which may end in a file."""
     ledger = find_ledger(plan)
+    if not (may_be_gone or ledger.plan_exists or ledger.state.events):
+        # Reading the plan turns a mistyped path into an error.
+        read_plan(ledger)
     recover_drafts(ledger)
     if not as_json:
         mark_as_export(always=revealing)

@@ -20,7 +20,6 @@ from workbench.git.repository import Repository
 from workbench.status.timeline import timeline
 from workbench.store.ledger import PlanLedger
 from workbench.work import lifecycle
-from workbench.work.model import read_plan
 
 
 @click.command("list")
@@ -56,8 +55,7 @@ def log(plan: Path | None, as_json: bool) -> None:
     for problem in problems:
         say_fault(problem)
     if not moments:
-        # Reading the plan turns a mistyped path into an error.
-        say(f"Nothing is recorded for {read_plan(ledger).path} yet.")
+        say(f"Nothing is recorded for {ledger.plan} yet.")
 
 
 @click.command()
@@ -89,7 +87,7 @@ def close(plan: Path | None, reason: str, as_json: bool) -> None:
 @json_option
 def mv(old: Path, new: Path, as_json: bool) -> None:
     """If the file was renamed already, only the ledger moves."""
-    ledger = open_ledger(old, as_json)
+    ledger = open_ledger(old, as_json, may_be_gone=True)
     path = ledger.repo.relative(new / old.name if new.is_dir() else new)
     lifecycle.move(ledger, path)
     finish(PlanLedger(ledger.repo, path), f"Moved {ledger.plan} to {path}.", as_json)
