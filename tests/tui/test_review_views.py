@@ -44,6 +44,13 @@ async def test_output_is_live_and_a_step_can_be_cancelled(project):
 
 
 @in_event_loop
+async def test_the_longest_label_of_a_drift_stands_apart_from_its_words(built):
+    built.edit("plan.md", "| AC-1 | ", "| AC-1 | Perhaps ")
+    async with opened(built) as ui:
+        await ui.press("3", see="criterion {+Perhaps")
+
+
+@in_event_loop
 async def test_drift_is_shown_refrozen_and_accepted(built):
     built.edit("plan.md", "| hello |", "| |")
     built.run("verify", "--write")

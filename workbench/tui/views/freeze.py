@@ -27,7 +27,7 @@ from workbench.work.model import PlannedWork
 
 
 def _field(name: str, *value: Piece) -> Paragraph:
-    return [(f"{name:11}", "quiet"), *value]
+    return [(f"{name:10} ", "quiet"), *value]
 
 
 def _edited_words(old: str, new: str) -> list[Piece]:
