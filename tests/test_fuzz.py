@@ -92,7 +92,9 @@ def test_shell_commands():
             for mask in masks:
                 assert all(0 <= span.start <= span.end <= len(text) for span in mask.spans)
                 assert len(watching(text, mask.spans, "notes")) > len(text)
-        assert all("/" not in call.program for call in calls_in(text, "/"))
+        for call in calls_in(text, "/"):
+            assert call.program or not any(call.words[:1])
+            assert "/" not in call.program
 
 
 def test_lessons_policies_and_gates():

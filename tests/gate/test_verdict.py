@@ -21,7 +21,9 @@ def test_a_clean_review_does_not_rescue_an_unverified_contract(project, server):
     project.freeze()
     project.write("app.py", GREETING)
     review(project.work(), Options())
-    assert [blocker.kind for blocker in find_verdict(project.work()).blockers] == ["unverified"]
+    [blocker] = find_verdict(project.work()).blockers
+    assert (blocker.kind, blocker.subjects) == ("unverified", ["AC-1"])
+    assert blocker.message == "Unverified: AC-1."
 
 
 def test_a_gate_changed_after_the_freeze_blocks_until_accepted(built):
