@@ -5,11 +5,12 @@ from workbench.contract.elevation import Elevation
 from workbench.gate.verdict import Verdict, find_verdict
 from workbench.git.file_changes import changes_between
 from workbench.git.working_tree import is_stored_export, tree_without
+from workbench.store.config import repository_config
 from workbench.store.events import Revealed
 from workbench.store.gate_file import gate_hash
 from workbench.store.ledger import PlanLedger
-from workbench.work.current_change import current_tree
-from workbench.work.model import Work, open_planned
+from workbench.work.current_change import current_change
+from workbench.work.model import PlannedWork, Work, read_plan
 
 
 def reveal(work: Work, assessment: Assessment | None = None) -> Verdict:
@@ -35,14 +36,14 @@ def reveal(work: Work, assessment: Assessment | None = None) -> Verdict:
     return verdict
 
 
-def valid_receipt(work: Work) -> Revealed | None:
+def valid_receipt(work: Work, assessment: Assessment | None = None) -> Revealed | None:
     """The recorded pass, if nothing that it rests on has changed since."""
     receipt = work.state.receipt
     if receipt is None or receipt.contract != work.state.frozen_hash:
         return None
     if receipt.tree != work.change.tree or receipt.gate != gate_hash(work.repo, work.config):
         return None
-    return receipt if find_verdict(work).verdict == "pass" else None
+    return receipt if find_verdict(work, assessment=assessment).verdict == "pass" else None
 
 
 def has_receipt(ledger: PlanLedger, commit: str) -> bool:
@@ -50,8 +51,12 @@ def has_receipt(ledger: PlanLedger, commit: str) -> bool:
     repo, receipt = ledger.repo, ledger.state.receipt
     if receipt is None or receipt.contract != ledger.state.frozen_hash:
         return False
-    if current_tree(ledger) == receipt.tree and not valid_receipt(open_planned(ledger)):
-        return False
+    config = repository_config(repo)
+    change = current_change(ledger, config.target)
+    if change.tree == receipt.tree:
+        work = PlannedWork(ledger, config, read_plan(ledger), change)
+        if not valid_receipt(work):
+            return False
     if repo.try_git("cat-file", "-e", receipt.tree) is None:
         return False
     differences = changes_between(repo, receipt.tree, tree_without(repo, commit, ledger.plan_paths))

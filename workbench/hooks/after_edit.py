@@ -41,8 +41,10 @@ def faults_in(written_path: str) -> list[str]:
     error = _syntax_error(path, name, text)
     if error:
         faults.append(f"{name} does not parse: {shorten(squeeze(error), 400)}")
-    committed = set((repo.try_git("cat-file", "blob", f"HEAD:{name}") or "").splitlines())
     hits = Scanner(load_lessons(disk).usable).scan(name, text)
+    if not hits:
+        return faults
+    committed = set((repo.try_git("cat-file", "blob", f"HEAD:{name}") or "").splitlines())
     new_hits = [hit for hit in hits if hit.text not in committed]
     for hit in new_hits[:_MOST_HITS]:
         faults.append(f"{name}:{hit.line}: {hit.lesson.title}. Fix: {squeeze(hit.lesson.fix)}")

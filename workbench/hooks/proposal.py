@@ -12,7 +12,7 @@ from workbench.files import read_text, write_atomically
 from workbench.git.repository import HOME, Repository
 from workbench.hooks.open_beside import open_beside
 from workbench.review.drafts import recover_drafts
-from workbench.review.feedback import feedback, feedback_items
+from workbench.review.feedback import feedback_items, feedback_page
 from workbench.store.ledger import PlanLedger
 from workbench.work.model import PlannedWork, open_planned
 
@@ -105,18 +105,19 @@ def _wait(repo: Repository, path: str, seconds: float) -> handoff.Answer | _Sile
 
 def _approved(work: PlannedWork, proposed: str) -> Approved:
     source = work.plan.source
-    if feedback_items(work):
-        return Approved(
-            f"{source}\n\n---\nApproved, with these notes to act on:\n\n{feedback(work)}"
-        )
+    items = feedback_items(work)
+    if items:
+        notes = feedback_page(work, items)
+        return Approved(f"{source}\n\n---\nApproved, with these notes to act on:\n\n{notes}")
     return Approved(source if source != proposed else None)
 
 
 def _denied(work: PlannedWork, opening: str, proposed: str, origin: str) -> Denied:
     parts = [opening]
-    if feedback_items(work):
+    items = feedback_items(work)
+    if items:
         # Our file is only a copy of the agent's, so the notes name the agent's own.
-        parts.append(feedback(work).replace(work.plan.path, origin or "your plan"))
+        parts.append(feedback_page(work, items).replace(work.plan.path, origin or "your plan"))
     if work.plan.source and work.plan.source != proposed:
         parts.append(f"They edited the plan themselves. Start from this:\n\n{work.plan.source}")
     return Denied("\n\n".join(parts))

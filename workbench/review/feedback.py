@@ -13,7 +13,10 @@ from workbench.work.model import Work
 
 
 def feedback(work: Work) -> str:
-    items = feedback_items(work) or ["Nothing is open."]
+    return feedback_page(work, feedback_items(work) or ["Nothing is open."])
+
+
+def feedback_page(work: Work, items: list[str]) -> str:
     subject = work.plan.path if work.plan else work.repo.branch
     return redact("\n\n".join([f"# Feedback on {subject}", *items]))
 

@@ -118,8 +118,12 @@ def place_notes(ledger: Ledger) -> list[Placed]:
     """Every note that has not been deleted. One on a renamed plan moves with it."""
 
     @cache
+    def files_at_base() -> Files:
+        return Tree(ledger.repo, current_base(ledger, repository_config(ledger.repo).target))
+
+    @cache
     def anchors_in(path: str, removed: bool) -> Anchors:
-        files = _files_at_base(ledger) if removed else Disk(ledger.repo)
+        files = files_at_base() if removed else Disk(ledger.repo)
         return Anchors(path, files.text(path) or "", is_plan=path in ledger.plan_paths)
 
     placed = []
@@ -130,7 +134,3 @@ def place_notes(ledger: Ledger) -> list[Placed]:
             note = replace(note, path=ledger.plan_paths[0])
         placed.append(anchors_in(note.path, note.removed).place(note))
     return placed
-
-
-def _files_at_base(ledger: Ledger) -> Files:
-    return Tree(ledger.repo, current_base(ledger, repository_config(ledger.repo).target))

@@ -7,7 +7,7 @@ import subprocess
 from typing import NamedTuple
 
 from workbench.exports import TEXT_MARKER
-from workbench.review.feedback import feedback, feedback_items
+from workbench.review.feedback import feedback_items, feedback_page
 from workbench.text import printable
 from workbench.work.model import Work
 
@@ -30,7 +30,7 @@ def copy_feedback(work: Work) -> Copied | None:
     items = feedback_items(work)
     if not items:
         return None
-    text = printable(f"{TEXT_MARKER}\n{feedback(work)}\n")
+    text = printable(f"{TEXT_MARKER}\n{feedback_page(work, items)}\n")
     for variable, command in _PROGRAMS.items():
         if os.environ.get(variable) and shutil.which(command[0]):
             with contextlib.suppress(subprocess.TimeoutExpired):
