@@ -99,5 +99,11 @@ def word_diff(old: str, new: str) -> list[tuple[Side, str]]:
     return [(side, words) for side, words in pieces if words]
 
 
+def marked_word_diff(old: str, new: str) -> list[tuple[Side, str]]:
+    """With git's `[-old-]{+new+}` marks, so that it reads without colour."""
+    forms = {"same": "{}", "old": "[-{}-]", "new": "{{+{}+}}"}
+    return [(side, forms[side].format(words)) for side, words in word_diff(old, new)]
+
+
 def _words(text: str) -> list[str]:
     return re.findall(r"\w+|\s+|.", text)

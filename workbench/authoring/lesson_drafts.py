@@ -12,7 +12,7 @@ from workbench.errors import BadInput, Refused
 from workbench.files import write_atomically
 from workbench.git.diff_base import target_refs
 from workbench.git.scratch_index import ScratchIndex
-from workbench.git.trees import Disk
+from workbench.git.trees import REGULAR_FILE, Disk
 from workbench.review.triage import find_finding
 from workbench.rules.languages import language_of
 from workbench.rules.lessons import FOLDERS, parse_lesson
@@ -155,8 +155,8 @@ def propose_lesson(work: Work, draft: Draft) -> str:
     parent = repo.require_commit(targets[0] if targets else "HEAD")
     with ScratchIndex(repo) as index:
         index.git("read-tree", parent)
-        blob = repo.git("hash-object", "-w", "--stdin", stdin=draft.text.encode())
-        tree = index.write_with({draft.path: ("100644", blob)})
+        blob = repo.write_blob(draft.text.encode())
+        tree = index.write_with({draft.path: (REGULAR_FILE, blob)})
     commit = repo.git("commit-tree", "-p", parent, "-m", f"Add {draft.path}", tree)
     repo.git("branch", branch, commit)
     return branch

@@ -25,7 +25,7 @@ from workbench.contract.sign_off import undecided
 from workbench.domain.blockers import reasons
 from workbench.marks import MARKS, Piece
 from workbench.store.ledger import PlanLedger
-from workbench.text import counted, word_diff
+from workbench.text import counted, marked_word_diff
 from workbench.work.model import PlannedWork, open_planned
 from workbench.work.terms import require_contract
 
@@ -80,15 +80,8 @@ def say_drift(drifts: list[Drift]) -> None:
 
 
 def _marked_words(edit: Edit) -> list[Piece]:
-    pieces: list[Piece] = []
-    for kind, text in word_diff(edit.old, edit.new):
-        if kind == "old":
-            pieces.append((f"[-{text}-]", "bad"))
-        elif kind == "new":
-            pieces.append((f"{{+{text}+}}", "good"))
-        else:
-            pieces.append(text)
-    return pieces
+    tones = {"same": "", "old": "bad", "new": "good"}
+    return [(words, tones[side]) for side, words in marked_word_diff(edit.old, edit.new)]
 
 
 def _say_status(work: PlannedWork) -> None:
@@ -153,7 +146,7 @@ def _say_status_json(work: PlannedWork) -> None:
             "actor": step.actor,
         },
         frozen=work.state.frozen_hash or None,
-        receipt=valid_receipt(work),
+        receipt=valid_receipt(work, overview.assessment),
         **_as_json(overview.assessment),
         blockers=overview.blockers,
     )

@@ -10,6 +10,7 @@ from typing import Literal
 
 from workbench.contract.check import CheckEnv, run_script
 from workbench.contract.isolation import logging_imports, require_isolated, require_tools
+from workbench.contract.outcome import last_line
 from workbench.contract.recorded_runs import outputs_of
 from workbench.contract.run import commands_of, require_approval, run_all
 from workbench.domain.criteria import CheckResult
@@ -49,8 +50,8 @@ def run_setup(setup: str | None, env: CheckEnv) -> None:
     env.emit(CheckStarted("setup", setup))
     finished = run_script(env, "setup", setup)
     if finished.exit != 0:
-        last_line = finished.output.rstrip().rpartition("\n")[2]
-        raise Incomplete(f"The setup command failed: {last_line}\nMend it in {CONFIG}.")
+        said = last_line(finished.output)
+        raise Incomplete(f"The setup command failed: {said}\nMend it in {CONFIG}.")
 
 
 def lay_over(source: Path, target: Path, root: Path) -> None:

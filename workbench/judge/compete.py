@@ -7,9 +7,7 @@ from msgspec import Struct
 
 from workbench.contract.run import commands_of, require_approval
 from workbench.errors import BadInput, Refused
-from workbench.git.file_changes import changes_between
 from workbench.git.repository import Repository
-from workbench.git.working_tree import tree_without
 from workbench.judge.commits import enter_commits, require_steady_contract
 from workbench.judge.entrants import Entrant, run_strategies
 from workbench.judge.judging import Comparison, judge_contest
@@ -91,8 +89,7 @@ def _require_fair_start(work: PlannedWork) -> None:
 def _uncommitted_work(work: PlannedWork) -> list[str]:
     """Not the plan or the protected files, which a strategy is given, nor the gate."""
     repo = work.repo
-    committed = tree_without(repo, repo.require_commit("HEAD"), work.ledger.plan_paths)
-    changed = [change.path for change in changes_between(repo, committed, work.change.tree)]
+    changed = work.change.since(repo.require_commit("HEAD")).paths
     gate = find_gate(repo, work.config)
     return [
         path for path in changed if path not in work.protected_files and repo.root / path != gate

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Container
+from posixpath import basename
 
 from workbench.shell.parse import parse
-from workbench.shell.programs import DEEPEST_SCRIPT, basename, inner_script, program_index
+from workbench.shell.programs import DEEPEST_SCRIPT, inner_script, program_index
 from workbench.shell.syntax import Command, Pipeline, Script
 
 # `head`, `wc` and `grep` are absent on purpose: they ask a question of the output, and the

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 
 from workbench.errors import BadInput
-from workbench.git.trees import LINK, Tree
+from workbench.git.trees import LINK, MOST_LINKS_FOLLOWED, Tree
 from workbench.patterns import matching_lines
 from workbench.review.blindfold import Blindfold
 from workbench.text import shorten
@@ -18,7 +18,6 @@ _MOST_MATCHES = 200
 _MOST_CHARACTERS = 60_000
 _LONGEST_LINE_READ = 4000
 _LONGEST_LINE_MATCHED = 300
-_MOST_LINKS_FOLLOWED = 8
 _FILES_CACHED = 512
 _SECONDS_PER_SWEEP = 15
 # Never repeats the path: a hidden file must look exactly like a missing one.
@@ -47,7 +46,7 @@ class Snapshot:
 
     def text(self, path: str) -> str | None:
         """Like `shown`, but follows a link that stays inside the snapshot."""
-        for _ in range(_MOST_LINKS_FOLLOWED):
+        for _ in range(MOST_LINKS_FOLLOWED):
             text = self.shown(path)
             if text is None or not self._is_link(path):
                 return text

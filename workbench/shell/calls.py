@@ -1,11 +1,12 @@
 """Every program that a script may start, and the folders in which it may do so."""
 
 import os
+from posixpath import basename
 from typing import NamedTuple
 
 from workbench.shell.folders import Ends, Place, after, merged
 from workbench.shell.parse import guess, parse
-from workbench.shell.programs import DEEPEST_SCRIPT, SHELLS, basename, inner_script, program_index
+from workbench.shell.programs import DEEPEST_SCRIPT, SHELLS, inner_script, program_index
 from workbench.shell.syntax import Body, Command, Pipeline, Unparsed
 
 LONGEST_PARSED = 30_000

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from posixpath import basename
 from typing import NamedTuple
 
 from workbench.shell.syntax import Command, Piece, Pipeline, Word
@@ -38,10 +39,6 @@ class InnerScript(NamedTuple):
                 return outer, _quoted_within(piece, insertion)
             position -= length
         raise IndexError(position)
-
-
-def basename(path: str) -> str:
-    return path.rpartition("/")[2]
 
 
 def program_index(words: list[str]) -> int:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from workbench.authoring.handoff import awaited_plans
 from workbench.git.repository import HOME
+from workbench.store.config import CONFIG
 from workbench.store.gate_file import USUAL_PLACES
 from workbench.store.ledger import ledger_name
 from workbench.tui.interfaces import Threads
@@ -67,7 +68,7 @@ class Watcher:
 
     def _own_files(self) -> list[Path]:
         root = self._repo.root
-        files = [root / name for name in (f"{HOME}/config.yaml", *USUAL_PLACES)]
+        files = [root / name for name in (CONFIG, *USUAL_PLACES)]
         files.append(self._repo.git_dir / "HEAD")
         if self._plan:
             return [*files, root / self._plan, root / ledger_name(self._plan)]

@@ -13,7 +13,7 @@ from workbench.contract.freeze import (
 from workbench.errors import Refused
 from workbench.plan.auto_choices import AutoChoice, auto_decided
 from workbench.store.state import State
-from workbench.text import listed, word_diff
+from workbench.text import listed, marked_word_diff
 from workbench.tui.access import Edit
 from workbench.tui.content.base import ListContent, Paragraph, TextContent
 from workbench.tui.drawing import Piece, labelled, marked, styled
@@ -31,15 +31,8 @@ def _field(name: str, *value: Piece) -> Paragraph:
 
 
 def _edited_words(old: str, new: str) -> list[Piece]:
-    pieces: list[Piece] = []
-    for kind, words in word_diff(old, new):
-        if kind == "old":
-            pieces.append((f"[-{words}-]", "old"))
-        elif kind == "new":
-            pieces.append((f"{{+{words}+}}", "new"))
-        else:
-            pieces.append(words)
-    return pieces
+    tones = {"same": "", "old": "old", "new": "new"}
+    return [(words, tones[side]) for side, words in marked_word_diff(old, new)]
 
 
 def _drift(drift: Drift) -> list[Paragraph]:
