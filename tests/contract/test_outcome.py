@@ -190,6 +190,10 @@ def test_a_runner_decides_its_check_whatever_reads_its_output(project, holds, wa
     checks = [
         "python -m pytest -q 2>&1 | grep -q passed",
         "python -m pytest -q | tail -1 | grep -q passed",
+        "t() { python -m pytest -q; }; t | grep -q passed",
+        "(cd . && python -m pytest -q) | grep -q passed",
+        'test -n "$(python -m pytest -q | grep passed)"',
+        '[[ "$(python -m pytest -q)" == *passed* ]]',
         # These readers stop early, which must not fail a good run.
         "python -m pytest -v | grep -q 'test_a PASSED'",
         "python -m pytest -v | head -1",

@@ -31,7 +31,12 @@ def is_chore(command: Command) -> bool:
     return command.program in _CHORES
 
 
-def is_test_runner(command: Command) -> bool:
+def is_test_runner(command: Command, functions: Container[str] = ()) -> bool:
+    """`functions` are those that are known to end in one."""
+    if command.kind in ("group", "subshell"):
+        return is_test_runner(command.bodies[0].pipelines[-1].stages[-1], functions)
+    if command.program in functions:
+        return True
     words = command.values[program_index(command.values) :]
     if command.kind != "simple" or not words:
         return False

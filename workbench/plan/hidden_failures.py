@@ -86,6 +86,7 @@ class _Finder:
         self.functions: set[str] = set()
         self.succeeding: set[str] = set()
         self.relaying: set[str] = set()
+        self.testing: set[str] = set()
 
     def script(self, scope: _Scope) -> None:
         if not _MAY_MASK.search(scope.text):
@@ -134,6 +135,8 @@ class _Finder:
                     self.succeeding.add(name)
                 if is_relay(body, self.relaying):
                     self.relaying.add(name)
+                if is_test_runner(body, self.testing):
+                    self.testing.add(name)
 
     def _calls_function(self, pipeline: Pipeline, scope: _Scope) -> bool:
         words = re.findall(r"[\w.:-]+", scope.text[pipeline.start : pipeline.end])
@@ -215,16 +218,25 @@ class _Finder:
         sources = [stage for stage in writers if not is_relay(stage, self.relaying)]
         last_source = sources[-1] if sources else writers[0]
         for writer in writers:
-            span = scope.span(writer.start, writer.end, forked=True)
             if relayed and writer is last_source:
+                span = scope.span(writer.start, writer.end, forked=True)
                 self._add([writer], [span], by, scope)
-            elif is_test_runner(writer):
-                # Whatever is asked of its output: "1 failed, 3 passed" holds "passed" too.
-                self._add([writer], [span._replace(runs_to_end=True)], by, scope)
+            else:
+                self._watch_if_runner(writer, by, scope)
+
+    def _watch_if_runner(self, command: Command, by: str, scope: _Scope) -> None:
+        """Whatever is asked of its output: "1 failed, 3 passed" holds "passed" too."""
+        if is_test_runner(command, self.testing):
+            span = scope.span(command.start, command.end, forked=True)
+            self._add([command], [span._replace(runs_to_end=True)], by, scope)
 
     def _substitutions(self, command: Command, scope: _Scope, *, is_shown: bool) -> None:
         # `test "$(a)" = b` asks about the output, as `a | grep b` does.
         if is_question(command):
+            asked = [each for pipelines in command.substitutions for each in pipelines]
+            for pipeline in asked:
+                if not pipeline.negated:
+                    self._watch_if_runner(pipeline.stages[0], f"{command.program} $(...)", scope)
             return
         only_passes_on = cannot_fail(command) or is_relay(command)
         drops_status = command.program in _DECLARATIONS or (only_passes_on and is_shown)
