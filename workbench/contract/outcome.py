@@ -2,10 +2,10 @@
 
 from msgspec import Struct
 
-from workbench.contract.runners import FALLBACKS, RUNNERS, Runner, find_line, unwrap_go_json
 from workbench.domain.criteria import Outcome
 from workbench.plan.exit_statuses import answers_only_in_words, ends_in_question
 from workbench.plan.expect import Expect
+from workbench.runners.summaries import FALLBACKS, RUNNERS, Runner, find_line, unwrap_go_json
 from workbench.text import canonical, without_colour
 
 _PRECEDENCE: tuple[Outcome, ...] = ("fail", "broken", "pass", "vacuous")

@@ -1,0 +1,1 @@
+"""What test runners report: their summaries, their counts, and their tests by name."""
