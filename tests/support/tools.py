@@ -1,0 +1,44 @@
+"""Real test runners: those that `make tools` puts in .tools/, and the machine's node and cargo."""
+
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+TOOLS = Path(__file__).parents[2] / ".tools"
+NODE_MODULES = TOOLS / "node_modules"
+
+
+def _rust_toolchain():
+    """Rustup looks for its toolchains under HOME, and the tests have another HOME."""
+    if not shutil.which("rustc"):
+        return []
+    root = subprocess.run(["rustc", "--print", "sysroot"], capture_output=True, text=True).stdout
+    return [f"{root.strip()}/bin"]
+
+
+_FOLDERS = [str(TOOLS / "go" / "bin"), *_rust_toolchain()]
+
+
+def tools_environment():
+    """To add to a scratch environment. Nothing in it may use the network."""
+    return {
+        "PATH": os.pathsep.join([*_FOLDERS, os.environ["PATH"]]),
+        "GOCACHE": str(TOOLS / "go-cache"),
+        "GOPROXY": "off",
+        "GOTOOLCHAIN": "local",
+        "CGO_ENABLED": "0",
+        "CARGO_NET_OFFLINE": "true",
+        "npm_config_update_notifier": "false",
+    }
+
+
+def give_node_modules(root):
+    """A real folder, as npm leaves it, whose packages are links to the installed ones."""
+    folder = root / "node_modules"
+    (folder / ".bin").mkdir(parents=True)
+    for package in NODE_MODULES.iterdir():
+        if not package.name.startswith("."):
+            (folder / package.name).symlink_to(package)
+    for program in (NODE_MODULES / ".bin").iterdir():
+        (folder / ".bin" / program.name).symlink_to(program.readlink())
