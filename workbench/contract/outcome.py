@@ -5,7 +5,7 @@ from msgspec import Struct
 from workbench.domain.criteria import Outcome
 from workbench.plan.exit_statuses import answers_only_in_words, ends_in_question
 from workbench.plan.expect import Expect
-from workbench.runners.summaries import FALLBACKS, RUNNERS, Runner, find_line, unwrap_go_json
+from workbench.runners.summaries import FALLBACKS, RUNNERS, Runner, find_line, plain_parts
 from workbench.text import canonical, without_colour
 
 _PRECEDENCE: tuple[Outcome, ...] = ("fail", "broken", "pass", "vacuous")
@@ -19,7 +19,12 @@ _COULD_NOT_START = (
     r"|(?:[ef]?grep|rg|g?make(?:\[\d+\])?|env|timeout): .*No such file or directory"
     r"|\S*python[\d.]*: (?:No module named|can't open file|Error while finding module)"
 )
-_COULD_NOT_LOAD = r"(?:ModuleNotFound|Import|Syntax|Indentation)Error: |Error.*: Cannot find module"
+_COULD_NOT_LOAD = (
+    r"(?:ModuleNotFound|Import|Syntax|Indentation)Error: |Error.*: Cannot find module"
+    r"|error: SyntaxError: "  # Deno
+    r"|\S.* \(LoadError\)$|\S+\.rb:\d+: syntax error"  # Ruby
+    r"|PHP Fatal error: +Uncaught ParseError: "
+)
 _CANNOT_RUN = (126, 127)
 _KILLED = (137, 143)
 _RUNNER_REASONS = {"vacuous": "no test ran", "broken": "could not load or start"}
@@ -41,13 +46,14 @@ def last_line(output: str) -> str:
 
 def read_outcome(command: str, code: int, output: str, expect: Expect) -> RunReading:
     """`output` is `readable`; `code` is the exit status, with any hidden failure restored."""
-    report = _runner_report(output)
+    parts = plain_parts(output)
+    report = _gravest([_runner_report(part) for part in parts])
     last = last_line(output) or f"exit {code}"
     if report and report.outcome in ("broken", "vacuous"):
         return report
     if report and report.outcome == "fail" and expect.exit == 0:
         return report
-    trouble = _could_not_run(code, output, tests_ran=report is not None)
+    trouble = _could_not_run(code, "\n".join(parts), tests_ran=report is not None)
     if trouble:
         return RunReading("broken", trouble, "could not start or load")
     if code in _CANNOT_RUN:
@@ -66,18 +72,17 @@ def read_outcome(command: str, code: int, output: str, expect: Expect) -> RunRea
 def _runner_report(output: str) -> RunReading | None:
     if not output:
         return None
-    if '"Action":"output"' in output:
-        output = unwrap_go_json(output)
-    for runners in (RUNNERS, FALLBACKS):
-        readings = [_read(runner, output) for runner in runners]
-        reports = [reading for reading in readings if reading]
-        if reports:
-            return min(reports, key=lambda report: _PRECEDENCE.index(report.outcome))
-    return None
+    report = _gravest([_read(runner, output) for runner in RUNNERS])
+    return report or _gravest([_read(runner, output) for runner in FALLBACKS])
+
+
+def _gravest(readings: list[RunReading | None]) -> RunReading | None:
+    reports = [reading for reading in readings if reading]
+    return min(reports, key=lambda report: _PRECEDENCE.index(report.outcome), default=None)
 
 
 def _read(runner: Runner, output: str) -> RunReading | None:
-    if not any(cue in output for cue in runner.cues):
+    if not runner.may_have_written(output):
         return None
     for outcome, sign in runner.signs:
         line = find_line(sign, output)

@@ -1,0 +1,1 @@
+"""The entries of the runner table, by ecosystem. `summaries.py` gathers them."""
