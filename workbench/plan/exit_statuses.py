@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container
+from itertools import pairwise
 from posixpath import basename
 
 from workbench.shell.parse import parse
@@ -15,8 +16,11 @@ _RELAYS |= {"tac", "rev", "fold", "column"}
 _QUESTIONS = {"grep", "egrep", "fgrep", "rg", "diff", "cmp", "test", "[", "[[", "pgrep", "which"}
 _CHORES = {"rm", "rmdir", "mkdir", "kill", "pkill", "killall", "docker", "umount", "command"}
 _CHORES |= {"pwd", "date", "dirname", "basename", "mktemp", "nproc"}
-_TEST_RUNNERS = {"pytest", "unittest", "jest", "vitest", "mocha"}
+_TEST_RUNNERS = {"pytest", "unittest", "jest", "vitest", "mocha", "jasmine", "ava"}
+_TEST_RUNNERS |= {"rspec", "phpunit", "ctest"}
 _TOOLS_THAT_TEST = {"npm", "pnpm", "yarn", "bun", "go", "cargo", "make"}
+_TOOLS_THAT_TEST |= {"deno", "playwright", "dotnet", "rake", "rails", "turbo"}
+_TOOLS_THAT_EXEC = {"bundle", "npm", "pnpm", "yarn"}
 _SUCCEEDS = {"true", ":", "echo", "printf", "set", "unset"}
 _MAY_ONLY_ANSWER = re.compile(r"\|\||\b(?:then|break|continue)\b|-exec")
 _ENDINGS = {"exit", "return"}
@@ -40,8 +44,23 @@ def is_test_runner(command: Command, functions: Container[str] = ()) -> bool:
     words = command.values[program_index(command.values) :]
     if command.kind != "simple" or not words:
         return False
-    program = basename(words[0])
-    return program in _TEST_RUNNERS or (program in _TOOLS_THAT_TEST and "test" in words[1:3])
+    return _runs_tests(basename(words[0]), words[1:])
+
+
+def _runs_tests(program: str, arguments: list[str]) -> bool:
+    if program == "pnpm" and arguments[:1] in (["--filter"], ["-F"]):
+        arguments = arguments[2:]
+    if program in _TOOLS_THAT_EXEC and len(arguments) > 1 and arguments[0] == "exec":
+        program, arguments = basename(arguments[1]), arguments[2:]
+    if program in ("gradle", "gradlew"):
+        # `-x test` leaves the task out.
+        pairs = pairwise([program, *arguments])
+        return any(word.split(":")[-1] == "test" and before != "-x" for before, word in pairs)
+    if program == "ruby":
+        return any(word.endswith("_test.rb") for word in arguments)
+    if program == "cargo" and arguments[:2] == ["nextest", "run"]:
+        return True
+    return program in _TEST_RUNNERS or (program in _TOOLS_THAT_TEST and "test" in arguments[:2])
 
 
 def is_relay(command: Command, functions: Container[str] = ()) -> bool:
