@@ -26,6 +26,8 @@ MARKS = {
     "verified": Mark("✓", "good"),
     "failed": Mark("✗", "bad"),
     "contradicted": Mark("≠", "bad"),
+    "weakened": Mark("↓", "bad"),
+    "hollow": Mark("○", "bad"),
     "unverified": Mark("·", "quiet"),
     "stale": Mark("↻", "warn"),
     "manual": Mark("·", "quiet"),

@@ -1,7 +1,7 @@
 """Regular expressions and globs that users or models wrote. None of them can hang."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -60,6 +60,14 @@ def matching_lines(pattern: str, text: str) -> Iterator[tuple[int, str]]:
 def glob_matcher(globs: Iterable[str]) -> Callable[[str], bool]:
     """Match paths as .gitignore lines do."""
     return _path_spec(globs).match_file
+
+
+def glob_decider(globs: Sequence[str]) -> Callable[[str], bool | None]:
+    """True for a path that they include, False for one that they take back, and else None."""
+    if not globs:
+        return lambda _: None
+    spec = _path_spec(globs)
+    return lambda path: spec.check_file(path).include
 
 
 def glob_expressions(globs: Iterable[str]) -> list[tuple[str, bool]]:

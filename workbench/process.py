@@ -13,6 +13,8 @@ from typing import IO
 
 from msgspec import Struct
 
+from workbench.orphans import killed_with_us
+
 KEPT_HEAD = 1 << 20
 KEPT_TAIL = 3 << 20
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
@@ -85,10 +87,11 @@ def run_process(
                 start_new_session=True,
             )
         assert process.stdout is not None
-        for chunk in _output_until_exit(process, process.stdout, may_go_on):
-            kept.add(chunk)
-            if on_output:
-                on_output(chunk)
+        with killed_with_us(process.pid):
+            for chunk in _output_until_exit(process, process.stdout, may_go_on):
+                kept.add(chunk)
+                if on_output:
+                    on_output(chunk)
         code = process.returncode
     finally:
         if process and process.returncode is None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from workbench.cli.common import ask_approval, open_work, say_next_step
+from workbench.cli.common import ask_approval, open_work, say_blocker, say_crossings, say_next_step
 from workbench.cli.live import LiveProgress
 from workbench.cli.options import (
     approve_option,
@@ -25,6 +25,9 @@ from workbench.contract import falsify as falsifying
 from workbench.contract import verify as verifying
 from workbench.contract.falsification import Falsification, current_falsification
 from workbench.contract.recorded_runs import outputs_of
+from workbench.domain.blockers import reasons
+from workbench.domain.crossing import named_tests
+from workbench.errors import Incomplete
 from workbench.git.repository import Repository
 from workbench.marks import MARKS
 from workbench.store.events import Ran
@@ -44,9 +47,7 @@ _TAIL_CHARACTERS = 4000
 @click.command()
 @plan_argument
 @approve_option
-@click.option(
-    "--at", metavar="REF", help="Run on this earlier commit, with today's protected tests."
-)
+@click.option("--at", metavar="REF", help="Run today's tests on the work of this earlier commit.")
 @click.option("--guard", "guards", multiple=True, metavar="ID", help="Treat this check as a guard.")
 @click.option("--guard-green", is_flag=True, help="Treat every already-green check as a guard.")
 @_jobs_option
@@ -75,7 +76,7 @@ def falsify(
         falsifying.mark_as_guard_criteria(work.ledger, found.could_be_guards)
         found = current_falsification(work) or found
     if as_json:
-        _say_run_json(work, found.ran, found.objections, found.labels)
+        say_json(**_run_as_json(work, found.ran, found.objections, found.labels))
     else:
         _say_falsification(found)
         say_next_step(open_planned(work.ledger) if found.ran.rewrote else work)
@@ -87,6 +88,7 @@ def falsify(
 @approve_option
 @click.option("--write", is_flag=True, help="Fill in the plan's Status and Evidence cells.")
 @click.option("--only", multiple=True, metavar="ID", help="Only this criterion.")
+@click.option("--afresh", is_flag=True, help="Repeat crossed runs that were made before.")
 @slice_option
 @_jobs_option
 @json_option
@@ -95,11 +97,16 @@ def verify(
     yes: bool,
     write: bool,
     only: tuple[str, ...],
+    afresh: bool,
     slice_name: str,
     jobs: int,
     as_json: bool,
 ) -> int:
-    """Holds when all of them pass. The run is recorded either way."""
+    """Holds when all of them pass, and no test is weakened or hollow.
+
+    If the tests have changed, it also runs the frozen tests on today's work, and today's tests on
+    the base. The run is recorded either way.
+    """
     work = open_work(plan, as_json)
     require_contract(work.plan)
     only = tuple(name.strip() for names in only for name in names.split(","))
@@ -107,19 +114,26 @@ def verify(
     ask_approval(work.repo, verifying.commands_to_approve(work, criteria), yes)
     with LiveProgress() as emit:
         found = verifying.verify(
-            work, emit, only=only, slice_name=slice_name, write=write, jobs=jobs
+            work, emit, only=only, slice_name=slice_name, write=write, jobs=jobs, afresh=afresh
         )
     labels = {result.id: result.outcome for result in found.ran.results}
+    code = Incomplete.exit_code if found.is_incomplete else exit_code(found.holds)
     if as_json:
-        _say_run_json(work, found.ran, found.objections, labels)
-        return exit_code(found.holds)
+        objections = [*found.objections, *reasons(found.blockers)]
+        fields = _run_as_json(work, found.ran, objections, labels)
+        say_json(**fields, tests=named_tests(found.crossings.values()), blockers=found.blockers)
+        return code
     _say_results(found.ran, labels)
+    say_crossings(found.crossings)
     _say_tails(work.repo, found.ran)
     for objection in found.objections:
         say_fault(objection)
+    for blocker in found.blockers:
+        say_blocker(blocker)
     if found.holds:
         say_done(f"{counted(len(labels), 'check')} passed.")
-    return exit_code(found.holds)
+    _say_what_was_read(found.ran)
+    return code
 
 
 def _wants_guards(found: Falsification) -> bool:
@@ -156,6 +170,13 @@ def _say_results(ran: Ran, labels: Mapping[str, str]) -> None:
         say((f"Made by the checks, and not counted as code: {listed(ran.artifacts)}.", "quiet"))
 
 
+def _say_what_was_read(ran: Ran) -> None:
+    unknown = [result.id for result in ran.results if result.crossing and not result.runner]
+    if unknown:
+        notice = "no known test runner reported, so only the exit code and any Expect were read."
+        say((f"{listed(unknown)}: {notice}", "quiet"))
+
+
 def _say_tails(repo: Repository, ran: Ran) -> None:
     if not ran.not_passing:
         return
@@ -167,9 +188,9 @@ def _say_tails(repo: Repository, ran: Ran) -> None:
             say((f"\n{result.id} ended with:\n  {tail}\n", "quiet"))
 
 
-def _say_run_json(
+def _run_as_json(
     work: PlannedWork, ran: Ran, objections: list[str], labels: Mapping[str, str]
-) -> None:
+) -> dict[str, object]:
     criteria = [
         {
             "id": result.id,
@@ -178,17 +199,18 @@ def _say_run_json(
             "line": result.line,
             "why": result.why,
             "seconds": result.seconds,
+            "runner": result.runner or None,
             "reading": labels[result.id],
         }
         for result in ran.results
     ]
-    say_json(
-        holds=not objections,
-        reasons=objections,
-        criteria=criteria,
-        manual=[criterion.id for criterion in work.criteria if not criterion.command],
-        tree=ran.tree,
-        retroactive=ran.at is not None,
-        rewrote=ran.rewrote,
-        artifacts=list(ran.artifacts),
-    )
+    return {
+        "holds": not objections,
+        "reasons": objections,
+        "criteria": criteria,
+        "manual": [criterion.id for criterion in work.criteria if not criterion.command],
+        "tree": ran.tree,
+        "retroactive": ran.at is not None,
+        "rewrote": ran.rewrote,
+        "artifacts": list(ran.artifacts),
+    }

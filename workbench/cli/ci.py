@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from workbench.cli.common import ask_approval, say_blocker
+from workbench.cli.common import ask_approval, say_blocker, say_crossings
 from workbench.cli.live import LiveProgress
 from workbench.cli.output import (
     exit_code,
@@ -13,8 +13,9 @@ from workbench.cli.output import (
     say,
     say_json,
 )
-from workbench.contract.run import commands_of
+from workbench.contract.verify import commands_to_approve
 from workbench.domain.blockers import reasons
+from workbench.domain.crossing import named_tests
 from workbench.gate.branch import Branch
 from workbench.gate.ci import BranchResult, PlanResult, check_branch, work_in_force
 from workbench.git.repository import Repository
@@ -33,7 +34,7 @@ def ci(base: str | None, require_plan: bool, jobs: int, yes: bool, as_json: bool
     branch = Branch(Repository(Path.cwd()), base)
     works = work_in_force(branch)
     for work in works:
-        ask_approval(branch.repo, commands_of(work.checked), yes)
+        ask_approval(branch.repo, commands_to_approve(work, work.checked), yes)
     with LiveProgress() as emit:
         result = check_branch(branch, works, emit, jobs, require_plan)
     if as_json:
@@ -59,6 +60,7 @@ def _say_plan(plan: PlanResult) -> None:
     say(mark, (plan.plan, "strong"), f"  {plan.verdict}", (ran, "quiet"))
     for line in plan.reruns:
         say(f"    {line}")
+    say_crossings(plan.crossings)
     for blocker in plan.blockers:
         say_blocker(blocker, mark="    ")
 
@@ -70,6 +72,7 @@ def _say_json(result: BranchResult) -> None:
             "verdict": plan.verdict,
             "reasons": [*plan.reruns, *reasons(plan.blockers)],
             "criteria": plan.criteria,
+            "tests": named_tests(plan.crossings.values()),
             "blockers": plan.blockers,
         }
         for plan in result.plans

@@ -1,9 +1,13 @@
 """How the commands about a plan begin and end."""
 
+import shlex
+import shutil
+from collections.abc import Mapping
 from pathlib import Path
 
 from workbench.cli.output import agrees, mark_as_export, say, say_next
-from workbench.domain.blockers import Actor, Blocker
+from workbench.domain.blockers import Actor, Blocker, BlockerKind
+from workbench.domain.crossing import Crossing
 from workbench.git.repository import Repository
 from workbench.review.drafts import recover_drafts
 from workbench.store.approvals import approve, unapproved
@@ -47,6 +51,23 @@ def say_blocker(blocker: Blocker, mark: str = "✗ ") -> None:
     command = f"  {blocker.command}" if blocker.command else ""
     who = "  (a person)" if blocker.actor is Actor.PERSON else ""
     say((mark, "bad"), blocker.message, (command, "code"), (who, "quiet"))
+    if blocker.kind in (BlockerKind.WEAKENED, BlockerKind.HOLLOW):
+        accepting = shlex.join(["workbench", "accept", *blocker.arguments[1:], "--reason", "TEXT"])
+        say(("  If that is meant, a person runs ", "quiet"), (accepting, "code"))
+
+
+def say_crossings(crossings: Mapping[str, Crossing]) -> None:
+    if not crossings:
+        return
+    from workbench.contract.crossing_text import objection_lines, tally_lines
+
+    for line in tally_lines(crossings):
+        say("  ", *line)
+    objections = list(objection_lines(crossings, shutil.get_terminal_size().columns))
+    for line in objections:
+        say(*line)
+    if objections:
+        say()
 
 
 def say_next_step(work: PlannedWork) -> None:

@@ -4,13 +4,15 @@ from pathlib import Path
 
 import click
 
-from workbench.cli.common import open_ledger, open_work, say_next_step
+from workbench.cli.common import open_ledger, open_work, say_crossings, say_next_step
 from workbench.cli.options import (
     plan_and_id,
     plan_and_id_argument,
     plan_argument,
 )
 from workbench.cli.output import (
+    agrees,
+    has_screen,
     json_option,
     say,
     say_done,
@@ -18,11 +20,16 @@ from workbench.cli.output import (
     say_warning,
 )
 from workbench.cli.status import finish, say_drift
+from workbench.contract import acceptance, sign_off, strays
 from workbench.contract import freeze as freezing
-from workbench.contract import sign_off, strays
 from workbench.contract.drift import find_drift
+from workbench.contract.kept_tests import files_taken_for_tests, summarise_paths
+from workbench.errors import BadInput, Refused
+from workbench.plan.inspections import only_inspects
 from workbench.store.config import repository_config
+from workbench.store.ledger import PlanLedger
 from workbench.text import counted, listed
+from workbench.work.model import Work, open_planned
 
 
 @click.command()
@@ -35,7 +42,7 @@ def freeze(plan: Path | None, reason: str, as_json: bool) -> None:
     if not as_json:
         say_drift(find_drift(work))
     frozen = freezing.freeze(work, reason)
-    unprotected = freezing.unprotected_tests(work)
+    tests = files_taken_for_tests(work)
     if as_json:
         say_json(
             hash=frozen.hash,
@@ -44,15 +51,18 @@ def freeze(plan: Path | None, reason: str, as_json: bool) -> None:
             never_red=frozen.never_red,
             loosened=frozen.loosened,
             retroactive=frozen.retroactive,
-            unprotected=unprotected,
+            unprotected=[],
+            tests=tests,
         )
         return
     terms = counted(len(frozen.contract.terms), "criterion", "criteria")
     say(("✓ ", "good"), "Frozen as ", (frozen.hash[:6], "strong"), f": {terms}.")
     if frozen.never_red:
         say_warning(f"Never seen red: {listed(frozen.never_red)}.")
-    if unprotected:
-        say_warning(f"The tests can still be rewritten. Add `protect: [{', '.join(unprotected)}]`.")
+    if not all(only_inspects(criterion.command or "") for criterion in work.checked):
+        say((f"  Taken for tests: {summarise_paths(tests)}. `tests:` globs correct that.", "quiet"))
+    for glob in freezing.idle_protections(work):
+        say_warning(f"`{glob}` in protect locks nothing, as it does not exist. Tests need no lock.")
     say_next_step(work)
 
 
@@ -74,9 +84,23 @@ def sign(words: tuple[str, ...], note: str, as_json: bool) -> None:
 @json_option
 def accept(plan: Path | None, reason: str, as_json: bool) -> None:
     ledger = open_ledger(plan, as_json)
-    accepted = sign_off.accept(ledger, repository_config(ledger.repo), reason)
+    work = _with_plan_if_readable(ledger)
+    crossings = acceptance.pending(work).crossings
+    if crossings and not as_json:
+        say_crossings(crossings)
+        if has_screen() and not agrees("Accept these tests as they are now?"):
+            raise Refused("Nothing was accepted.")
+    accepted = acceptance.accept(work, reason).in_words
     message = f"Accepted: {'; '.join(accepted)}." if accepted else "Nothing awaits acceptance."
     finish(ledger, message, as_json)
+
+
+def _with_plan_if_readable(ledger: PlanLedger) -> Work:
+    """A damaged ledger can be accepted whatever has become of its plan."""
+    try:
+        return open_planned(ledger)
+    except BadInput:
+        return Work(ledger, repository_config(ledger.repo), plan=None)
 
 
 @click.command()

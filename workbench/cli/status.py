@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from workbench.cli.common import open_work, say_blocker
+from workbench.cli.common import open_work, say_blocker, say_crossings
 from workbench.cli.options import (
     plan_argument,
     slice_option,
@@ -23,6 +23,7 @@ from workbench.contract.assess import Assessment
 from workbench.contract.drift import Drift, Edit
 from workbench.contract.sign_off import undecided
 from workbench.domain.blockers import reasons
+from workbench.domain.crossing import named_tests
 from workbench.marks import MARKS, Piece
 from workbench.store.ledger import PlanLedger
 from workbench.text import counted, marked_word_diff
@@ -44,6 +45,7 @@ def assess(plan: Path | None, slice_name: str, as_json: bool) -> int:
         say_json(**_as_json(assessment), blockers=assessment.blockers)
         return exit_code(assessment.holds)
     _say_rows(assessment)
+    say_crossings(assessment.crossings)
     for blocker in assessment.blockers:
         say_blocker(blocker)
     if assessment.holds:
@@ -121,6 +123,7 @@ def _as_json(assessment: Assessment) -> dict[str, object]:
         "reasons": reasons(assessment.blockers),
         "drifted": bool(assessment.drifts),
         "drift": assessment.drifts,
+        "tests": named_tests(assessment.crossings.values()),
         "criteria": [
             {"id": row.criterion.id, "verdict": row.verdict, "why": row.why, "flaky": row.flaky}
             for row in assessment.rows

@@ -1,7 +1,5 @@
 """Each way in which a contract can stand between the work and a pass."""
 
-from collections.abc import Container
-
 from workbench.contract.criterion_verdict import Assessed
 from workbench.contract.drift import Drift
 from workbench.contract.falsification import Falsification, current_falsification
@@ -10,9 +8,7 @@ from workbench.contract.sign_off import awaiting_acceptance
 from workbench.contract.strays import stray_paths
 from workbench.domain.blockers import Blocker, BlockerKind
 from workbench.plan.model import Plan
-from workbench.store.check_history import Retest
 from workbench.store.ledger import Ledger
-from workbench.store.state import State
 from workbench.text import listed
 from workbench.work.model import PlannedWork, Work
 
@@ -92,7 +88,11 @@ def _falsify_failed(falsification: Falsification) -> Blocker:
     green = [criterion.id for criterion in falsification.already_green]
     red = [criterion.id for criterion in falsification.red_guard_criteria]
     todo = falsification.objections[0]
-    if green:
+    arguments = ["falsify"]
+    if falsification.started_at:
+        todo = f"falsify where the work began, or sharpen {listed(green)} (already green)"
+        arguments += ["--at", falsification.started_at]
+    elif green:
         todo = f"sharpen {listed(green)} (already green), then rerun"
     return Blocker(
         BlockerKind.FALSIFY_FAILED,
@@ -100,7 +100,7 @@ def _falsify_failed(falsification: Falsification) -> Blocker:
         " ".join(falsification.objections),
         stage="Falsify",
         todo=todo,
-        arguments=["falsify"],
+        arguments=arguments,
     )
 
 
@@ -127,7 +127,8 @@ def drift(work: PlannedWork, drifts: list[Drift]) -> list[Blocker]:
 
 def unmet_criteria(work: PlannedWork, rows: list[Assessed]) -> list[Blocker]:
     blockers = []
-    checked = [row for row in rows if row.criterion.command]
+    # A crossing that objects has blockers of its own.
+    checked = [r for r in rows if r.criterion.command and not (r.crossing and r.crossing.objects)]
     for verdict in ("contradicted", "failed", "stale", "unverified"):
         matching = [row for row in checked if row.verdict == verdict]
         if matching:
@@ -181,32 +182,17 @@ def _details(rows: list[Assessed]) -> list[str]:
     return [f"{row.criterion.id} is {row.verdict}: {row.why}" for row in rows]
 
 
-def never_red(state: State, verified: Container[str]) -> list[Blocker]:
-    names = [name for name in state.checks.retests(Retest.OWED) if name in verified]
-    if not names:
+def flaky(work: Work, rows: list[Assessed]) -> list[Blocker]:
+    names = [row.criterion.id for row in rows if row.flaky and row.is_verified]
+    if not names or work.state.has_accepted_flakiness(work.change.tree):
         return []
     blocker = Blocker(
-        BlockerKind.NEVER_RED,
+        BlockerKind.FLAKY,
         names,
-        f"The new tests of {listed(names)} were never seen red.",
+        f"Flaky: {listed(names)} both passed and failed on this code.",
         stage="Assess",
-        todo=f"verify again, to see the new tests of {listed(names)} fail at the base",
-        arguments=["verify"],
-    )
-    return [blocker]
-
-
-def hollow(state: State) -> list[Blocker]:
-    names = state.checks.retests(Retest.PASSED_AT_BASE)
-    if not names:
-        return []
-    blocker = Blocker(
-        BlockerKind.HOLLOW,
-        names,
-        f"{listed(names)} also passes at the base, without the work, so its test proves "
-        "nothing. Mend the test and refreeze.",
-        stage="Assess",
-        todo=f"mend the test of {listed(names)}, which passes without the work",
+        todo=f"make {listed(names)} steady, or accept that it is not",
+        arguments=_ACCEPT,
     )
     return [blocker]
 

@@ -2,13 +2,15 @@
 
 import codecs
 import functools
+import os
 import shutil
-import tempfile
+import time
 from collections.abc import Mapping
 from pathlib import Path
 from threading import Event
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from workbench.contract.outcome import RunReading, last_line, read_outcome, readable
 from workbench.contract.recorded_runs import holds_quote
@@ -17,13 +19,20 @@ from workbench.errors import Incomplete
 from workbench.plan.claims import quoted_run
 from workbench.plan.expect import Expect, parse_expect
 from workbench.plan.hidden_failures import Mask, Unwatchable, find_masks
+from workbench.plan.inspections import only_inspects
 from workbench.plan.model import Criterion
 from workbench.process import Finished, run_process
 from workbench.progress import CheckFinished, CheckOutput, CheckStarted, Emit
+from workbench.runners.probes import LeaveOut, probe_settings
+from workbench.runners.reading import read_roll
+from workbench.runners.roll import Roll
+from workbench.scratch_folders import scratch_folder
 from workbench.shell.watch import noted_failures, watching
 from workbench.store.secrets import redact
 
 LONGEST_LINE = 200
+_CLOCK_TICK = 0.01
+"""A file's time comes from a coarser clock than ours."""
 
 
 class CheckEnv(Struct):
@@ -34,6 +43,17 @@ class CheckEnv(Struct):
     emit: Emit
     stop: Event
     env: Mapping[str, str] | None = None
+    """With the probes in it, if there is a `folder`."""
+    folder: Path | None = None
+    """Where the probes write."""
+    leave_out: LeaveOut | None = None
+    """In a scratch copy, the tests that need not run."""
+
+
+class CheckRun(Struct):
+    result: CheckResult
+    output: str
+    roll: Roll | None
 
 
 class _LostStatus(Struct):
@@ -61,10 +81,14 @@ def run_script(env: CheckEnv, name: str, script: str) -> Finished:
     )
 
 
-def run_check(env: CheckEnv, criterion: Criterion) -> tuple[CheckResult, str]:
-    """The result, and the output that was kept."""
+def run_check(env: CheckEnv, criterion: Criterion) -> CheckRun:
     command = criterion.command or ""
     env.emit(CheckStarted(criterion.id, command))
+    log = None
+    if env.folder and not only_inspects(command):
+        log = env.folder / f"{os.urandom(8).hex()}.roll"
+        env = replace(env, env={**(env.env or {}), **probe_settings(log, env.root, env.leave_out)})
+    started = time.time() - _CLOCK_TICK
     masks = find_masks(command)
     lost: list[_LostStatus] = []
     if isinstance(masks, Unwatchable) or not masks:
@@ -72,11 +96,15 @@ def run_check(env: CheckEnv, criterion: Criterion) -> tuple[CheckResult, str]:
     else:
         finished, lost = _run_watching_masks(env, criterion.id, command, masks)
     output = readable(finished.output)
+    roll = read_roll(env.root, command, output, log, started) if log else None
+    expect = parse_expect(criterion.expect)
     if finished.exit is None:
         why = f"did not finish in {env.timeout:g} s"
         reading = RunReading("broken", last_line(output) or why, why)
     else:
-        reading = _read_run(command, finished.exit, output, parse_expect(criterion.expect), lost)
+        reading = _read_run(command, finished.exit, output, expect, lost)
+    if roll and roll.cases and reading.outcome == "pass" and expect.exit == 0:
+        reading = _held_to_roll(reading, roll, command)
     if isinstance(masks, Unwatchable) and reading.outcome == "pass":
         why = redact(f"could hide a failure: {masks.reason}. {masks.remedy}")
         reading = RunReading("broken", reading.line, why)
@@ -90,9 +118,21 @@ def run_check(env: CheckEnv, criterion: Criterion) -> tuple[CheckResult, str]:
         seconds=round(finished.seconds, 3),
         why=reading.why,
         quoted=_confirmed_quote(criterion, output),
+        runner=roll.runner if roll else "",
+        ran=roll.ran if roll else 0,
     )
     env.emit(CheckFinished(result))
-    return result, output
+    return CheckRun(result, output, roll)
+
+
+def _held_to_roll(reading: RunReading, roll: Roll, command: str) -> RunReading:
+    """The tests' own results show what an exit code and a summary can hide."""
+    red = [case for case in roll.cases if case.is_red]
+    if red and "! " not in command:
+        return RunReading("fail", f"{red[0].name} failed", "the check hid that")
+    if not (red or roll.passed):
+        return RunReading("vacuous", reading.line, "no test ran")
+    return reading
 
 
 def _confirmed_quote(criterion: Criterion, output: str) -> str:
@@ -125,8 +165,8 @@ def _run_watching_masks(
         for span in mask.spans:
             spans.append(span)
             owners.append(mask)
-    with tempfile.TemporaryDirectory(prefix="workbench-", ignore_cleanup_errors=True) as folder:
-        notes = Path(folder, "notes")
+    with scratch_folder("statuses") as folder:
+        notes = folder / "notes"
         # Held open, since the check may empty the temporary folder.
         with notes.open("w+") as file:
             finished = run_script(env, name, watching(command, spans, str(notes)))

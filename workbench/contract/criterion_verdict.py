@@ -8,14 +8,20 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
+from workbench.contract.bent_tests import is_crossing_owed, standing
 from workbench.contract.recorded_runs import holds_quote, outputs_of
+from workbench.domain.criteria import CheckResult
+from workbench.domain.crossing import Crossing
 from workbench.plan.claims import quoted_run
+from workbench.plan.inspections import only_inspects
 from workbench.plan.model import Criterion
 from workbench.store.check_history import Run
-from workbench.text import digest, squeeze
-from workbench.work.model import Work
+from workbench.text import digest, listed, squeeze
+from workbench.work.model import PlannedWork
 
-CriterionVerdict = Literal["verified", "failed", "contradicted", "unverified", "stale"]
+CriterionVerdict = Literal[
+    "verified", "failed", "contradicted", "weakened", "hollow", "unverified", "stale"
+]
 _Outputs = Callable[[str], dict[str, str]]
 
 
@@ -25,6 +31,9 @@ class Assessed(Struct):
     why: str
     run: Run | None = None
     flaky: bool = False
+    crossing: Crossing | None = None
+    """Of a pass on this code, less whatever a person has accepted."""
+    is_uncrossed: bool = False
 
     @property
     def is_verified(self) -> bool:
@@ -34,14 +43,14 @@ class Assessed(Struct):
     def only_the_claim_is_wrong(self) -> bool:
         """The check passes on this code, and the plan's Status or Evidence does not show it."""
         passed = self.run is not None and self.run.result.passed
-        return passed and self.verdict in ("contradicted", "unverified")
+        return passed and not self.is_uncrossed and self.verdict in ("contradicted", "unverified")
 
 
 def term_hash(criterion: Criterion) -> str:
     return digest(msgspec.json.encode(criterion.term))[:16]
 
 
-def assess_criteria(work: Work, criteria: list[Criterion]) -> list[Assessed]:
+def assess_criteria(work: PlannedWork, criteria: list[Criterion]) -> list[Assessed]:
     outputs = functools.cache(functools.partial(outputs_of, work.repo))
     rows = []
     for criterion in criteria:
@@ -56,7 +65,7 @@ def _unverified(criterion: Criterion, why: str) -> Assessed:
     return Assessed(criterion, "unverified", f"claimed, but {why}" if criterion.claim else why)
 
 
-def _assess_manual(work: Work, criterion: Criterion) -> Assessed:
+def _assess_manual(work: PlannedWork, criterion: Criterion) -> Assessed:
     signed = work.state.signatures.get(criterion.id)
     if signed is None or signed.term != term_hash(criterion):
         return _unverified(criterion, "no person has signed it")
@@ -65,7 +74,7 @@ def _assess_manual(work: Work, criterion: Criterion) -> Assessed:
     return Assessed(criterion, "verified", f"signed by {signed.by}")
 
 
-def _assess_check(work: Work, criterion: Criterion, outputs: _Outputs) -> Assessed:
+def _assess_check(work: PlannedWork, criterion: Criterion, outputs: _Outputs) -> Assessed:
     runs = work.state.checks.runs_of(criterion.id, criterion.check_hash)
     verify_runs = [run for run in runs if run.step == "verify"]
     if not verify_runs:
@@ -77,7 +86,29 @@ def _assess_check(work: Work, criterion: Criterion, outputs: _Outputs) -> Assess
     latest = on_this_code[-1]
     verdict, why = _against_claim(criterion, latest, outputs)
     flaky = {"pass", "fail"} <= {run.result.outcome for run in on_this_code}
-    return Assessed(criterion, verdict, why, latest, flaky)
+    row = Assessed(criterion, verdict, why, latest, flaky)
+    if latest.result.passed and work.state.frozen and not only_inspects(criterion.command or ""):
+        _hold_to_crossing(work, row, [run for run in verify_runs if run.tree == tree][-1].result)
+    return row
+
+
+def _hold_to_crossing(work: PlannedWork, row: Assessed, result: CheckResult) -> None:
+    if is_crossing_owed(work, result):
+        row.verdict, row.why = "unverified", "it was not held to the frozen tests; verify again"
+        row.is_uncrossed = True
+        return
+    if result.crossing is None:
+        return
+    crossing = standing(work, result, result.crossing)
+    row.crossing = crossing
+    if crossing.weakened:
+        first = crossing.weakened[0]
+        row.verdict, row.why = "weakened", f"{listed(first.tests, 1)} {first.what_happened}"
+    elif crossing.hollow:
+        row.verdict, row.why = "hollow", "it also passes at the base, without the work"
+    elif crossing.trouble:
+        row.verdict, row.why = "unverified", "its tests changed, and a scratch copy cannot run them"
+        row.is_uncrossed = True
 
 
 def _against_claim(

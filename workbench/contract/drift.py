@@ -47,6 +47,9 @@ def find_drift(work: PlannedWork) -> list[Drift]:
     if old.protect != new.protect:
         protects_less = not _covers_no_more(old.protect, new.protect)
         drifts.append(_globs("protect", old.protect, new.protect, protects_less))
+    if old.tests != new.tests:
+        edit = Edit("tests", ", ".join(old.tests), ", ".join(new.tests))
+        drifts.append(Drift("tests", "changed", [edit]))
     for path, locked in work.state.locked_files.items():
         if path not in new.files:
             drifts.append(Drift(f"protected {path}", "removed"))

@@ -13,19 +13,26 @@ from workbench.work.terms import require_contract
 
 
 def commands_to_approve(work: PlannedWork, at: str | None = None) -> list[str]:
-    return commands_of(work.checked, work.config.setup if at else None)
+    return commands_of(work.checked, work.config.setup if at or _has_started(work) else None)
+
+
+def _has_started(work: PlannedWork) -> bool:
+    """After a freeze we know where the work began, so the checks are falsified there."""
+    return work.state.frozen is not None and bool(work.change.files)
 
 
 def falsify(
     work: PlannedWork, emit: Emit = ignore, *, at: str | None = None, jobs: int = 1
 ) -> Falsification:
     require_contract(work.plan)
-    if at is None:
-        ran = run_here(work, "falsify", work.checked, emit, jobs)
-    else:
-        from workbench.contract.worktree import run_at
+    if at or _has_started(work):
+        from workbench.contract.elsewhere import falsify_at
 
-        ran = run_at(work, "falsify", work.repo.require_commit(at), work.checked, emit, jobs)
+        base = work.repo.require_commit(at) if at else work.change.base
+        ran = falsify_at(work, base, emit, jobs)
+    else:
+        ran, _ = run_here(work, "falsify", work.checked, emit, jobs)
+        work.ledger.record(ran)
     return read_falsification(work, ran)
 
 

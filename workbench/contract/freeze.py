@@ -1,12 +1,12 @@
 """Fix the contract by its hash."""
 
-import re
 from typing import Literal
 
 from workbench.contract.drift import Drift, find_drift
-from workbench.contract.falsification import current_falsification
+from workbench.contract.falsification import current_falsification, has_todays_tests
+from workbench.contract.kept_tests import keep_tests, paths_named
 from workbench.domain.criteria import Outcome
-from workbench.errors import Refused
+from workbench.errors import BadInput, Refused
 from workbench.patterns import glob_matcher
 from workbench.store.events import Frozen
 from workbench.store.gate_file import gate_hash
@@ -15,10 +15,6 @@ from workbench.work.active_plan import forget_other_choice, orphaned_plans
 from workbench.work.model import PlannedWork
 from workbench.work.plan_versions import store_plan
 from workbench.work.terms import require_contract
-
-_FILE_NAME = re.compile(r"[\w./-]+\.\w+")
-_TEST_FILE = re.compile(r"(?:^|/)(?:tests?|specs?|t)/|(?:^|[/._-])(?:test|spec)s?[._-]|\.bats$")
-_SOURCE_FILE = re.compile(r"\.(?:py|[cm]?[jt]sx?|go|rs|rb|sh|bats|t|java)$")
 
 
 def freeze(work: PlannedWork, reason: str = "") -> Frozen:
@@ -34,6 +30,10 @@ def freeze(work: PlannedWork, reason: str = "") -> Frozen:
         frozen = _refreeze(work, previous, drifts, reason.strip())
     else:
         return previous
+    if previous is None or previous.contract.protect != frozen.contract.protect:
+        _require_protections_to_match(work)
+    base = work.change.base if previous else frozen.base or work.repo.empty_tree
+    frozen.tests = keep_tests(work, base)
     frozen.text = store_plan(work.repo, work.plan)
     work.ledger.record(frozen)
     forget_other_choice(work.ledger)
@@ -47,28 +47,31 @@ def has_run_since_edit(work: PlannedWork) -> bool:
     ran = work.state.checks.latest
     if ran is None or ran.rewrote:
         return False
-    return len(ran.results) == len(work.checked) and ran.contract == work.contract.hash_as_run
+    if len(ran.results) != len(work.checked) or ran.contract != work.contract.hash_as_run:
+        return False
+    return has_todays_tests(work, ran)
 
 
 def step_before_refreeze(work: PlannedWork) -> Literal["falsify", "verify"]:
-    """Once the work has started, `falsify` would only object that its checks pass."""
+    """Once the work has started, `verify` serves as well, and its evidence is needed anyway."""
     return "verify" if work.change.files else "falsify"
 
 
-def unprotected_tests(work: PlannedWork) -> list[str]:
-    """Test files that the checks name, and that the implementer could still rewrite."""
-    is_protected = glob_matcher(work.plan.protect)
-    named: list[str] = []
-    for criterion in work.checked:
-        named += [word.removeprefix("./") for word in _FILE_NAME.findall(criterion.command or "")]
-    tests = [name for name in dict.fromkeys(named) if _is_test_file(work, name)]
-    return [name for name in tests if not is_protected(name)]
+def idle_protections(work: PlannedWork) -> list[str]:
+    """The globs of `protect` that lock nothing, since no file matches them today."""
+    globs = [glob for glob in work.plan.protect if not glob.startswith("!")]
+    return [glob for glob in globs if not any(map(glob_matcher([glob]), work.protected_files))]
 
 
-def _is_test_file(work: PlannedWork, name: str) -> bool:
-    if name.startswith("/") or not _TEST_FILE.search(name):
-        return False
-    return bool(_SOURCE_FILE.search(name)) or (work.repo.root / name).is_file()
+def _require_protections_to_match(work: PlannedWork) -> None:
+    """One for a test that a check names, and that is still to be written, is only needless."""
+    named = [path for criterion in work.checked for path in paths_named(criterion.command or "")]
+    for glob in idle_protections(work):
+        if not any(map(glob_matcher([glob]), named)):
+            raise BadInput(
+                f"{work.plan.path}: no file matches `{glob}` in protect, so it locks nothing. "
+                "Correct it, or remove it: tests need no protection."
+            )
 
 
 def _first_freeze(work: PlannedWork) -> Frozen:
@@ -82,7 +85,8 @@ def _first_freeze(work: PlannedWork) -> Frozen:
     falsified = current_falsification(work)
     if work.checked and falsified is None:
         raise Refused(
-            f"{path}: these criteria have not been falsified. Run `workbench falsify` first."
+            f"{path}: these criteria have not been falsified with the tests as they are now. "
+            "Run `workbench falsify` first."
         )
     if falsified and not falsified.holds:
         raise Refused(f"{path}: falsify did not hold. {' '.join(falsified.objections)}")

@@ -4,6 +4,7 @@ import re
 
 from workbench.git.repository import Repository
 from workbench.plan.expect import line_holding
+from workbench.runners.roll import Roll
 from workbench.store import cache
 from workbench.store.events import Ran
 from workbench.text import listed
@@ -16,6 +17,11 @@ _DURATION = re.compile(
 def outputs_of(repo: Repository, run: str) -> dict[str, str]:
     """By criterion. Empty if the run was made on another machine."""
     return cache.load(repo, "outputs", run, dict[str, str]) or {}
+
+
+def rolls_of(repo: Repository, run: str) -> dict[str, Roll]:
+    """Likewise, for the criteria whose runner reported."""
+    return cache.load(repo, "rolls", run, dict[str, Roll]) or {}
 
 
 def void_message(ran: Ran) -> str:

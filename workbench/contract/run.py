@@ -1,17 +1,18 @@
-"""Run a plan's checks on the working tree, and record what happened."""
+"""Run a plan's checks on the working tree."""
 
 import os
 from collections.abc import Callable
 from threading import Event
 from typing import Literal
 
-from workbench.contract.check import CheckEnv, run_check
-from workbench.domain.criteria import CheckResult
+from workbench.contract.check import CheckEnv, CheckRun, run_check
 from workbench.errors import BadInput
 from workbench.git.file_changes import FileChange, changes_between
 from workbench.git.repository import Repository
 from workbench.plan.model import Criterion
 from workbench.progress import Emit
+from workbench.runners.probes import with_probes
+from workbench.scratch_folders import scratch_folder
 from workbench.store import cache
 from workbench.store.approvals import unapproved
 from workbench.store.events import Ran
@@ -43,44 +44,49 @@ def run_here(
     criteria: list[Criterion],
     emit: Emit,
     jobs: int = 1,
-) -> Ran:
+) -> tuple[Ran, list[CheckRun]]:
+    """The event is the caller's to record."""
     require_approval(work, commands_of(criteria))
     contract = work.contract.hash_as_run
     before = work.change.tree
-    env = CheckEnv(work.repo.root, work.config.timeout, emit, Event())
-    name, results = run_all(work.repo, env, criteria, jobs)
+    with scratch_folder("probes") as folder:
+        variables = with_probes(os.environ, folder)
+        env = CheckEnv(work.repo.root, work.config.timeout, emit, Event(), variables, folder)
+        runs = run_all(env, criteria, jobs)
+    name = save_runs(work.repo, runs)
     changed = changes_between(work.repo, before, current_tree(work.ledger))
     artifacts = _artifacts_among(work.repo, changed)
     rewrote = [file.path for file in changed if file.path not in artifacts]
-    ran = Ran(step, name, before, contract, results, artifacts, rewrote)
-    work.ledger.record(ran)
-    return ran
+    results = [run.result for run in runs]
+    return Ran(step, name, before, contract, results, artifacts, rewrote), runs
 
 
-def run_all(
-    repo: Repository, env: CheckEnv, criteria: list[Criterion], jobs: int
-) -> tuple[str, list[CheckResult]]:
-    """The run's name, under which its outputs are cached, and its results."""
-    outputs: dict[str, str] = {}
+def run_all(env: CheckEnv, criteria: list[Criterion], jobs: int) -> list[CheckRun]:
     share = KEPT_OUTPUT_PER_RUN // max(len(criteria), 1)
 
-    def run(criterion: Criterion) -> CheckResult:
-        result, output = run_check(env, criterion)
-        outputs[criterion.id] = output[-share:]
-        return result
+    def run(criterion: Criterion) -> CheckRun:
+        done = run_check(env, criterion)
+        done.output = done.output[-share:]
+        return done
 
     if jobs == 1:
-        results = [run(criterion) for criterion in criteria]
-    else:
-        results = _side_by_side(run, criteria, jobs, env.stop)
+        return [run(criterion) for criterion in criteria]
+    return _side_by_side(run, criteria, jobs, env.stop)
+
+
+def save_runs(repo: Repository, runs: list[CheckRun]) -> str:
+    """The name under which their outputs and rolls are cached."""
     name = os.urandom(8).hex()
-    cache.save(repo, "outputs", name, outputs)
-    return name, results
+    cache.save(repo, "outputs", name, {run.result.id: run.output for run in runs})
+    rolls = {run.result.id: run.roll for run in runs if run.roll}
+    if rolls:
+        cache.save(repo, "rolls", name, rolls)
+    return name
 
 
 def _side_by_side(
-    run: Callable[[Criterion], CheckResult], criteria: list[Criterion], jobs: int, stop: Event
-) -> list[CheckResult]:
+    run: Callable[[Criterion], CheckRun], criteria: list[Criterion], jobs: int, stop: Event
+) -> list[CheckRun]:
     from concurrent.futures import ThreadPoolExecutor, wait
 
     pool = ThreadPoolExecutor(jobs)

@@ -5,7 +5,7 @@ from workbench.contract.elevation import ELEVATED, Elevation
 from workbench.errors import BadInput
 from workbench.plan.auto_choices import AutoChoice, auto_decided
 from workbench.store.config import RepositoryConfig
-from workbench.store.events import Accepted, Decided, Signed
+from workbench.store.events import Decided, Signed
 from workbench.store.gate_file import gate_hash
 from workbench.store.ledger import Ledger
 from workbench.store.state import State
@@ -29,22 +29,6 @@ def sign(work: PlannedWork, name: str, note: str = "") -> None:
 
 def awaiting_acceptance(ledger: Ledger, config: RepositoryConfig) -> list[str]:
     return ledger.state.unaccepted(gate_hash(ledger.repo, config))
-
-
-def accept(ledger: Ledger, config: RepositoryConfig, reason: str) -> list[str]:
-    """Returns what was accepted."""
-    if not reason.strip():
-        raise BadInput("Accepting needs a reason. Pass --reason TEXT.")
-    accepted = awaiting_acceptance(ledger, config)
-    accepted += [damage.problem for damage in ledger.damage]
-    never_red = ledger.state.checks.retests()
-    if never_red:
-        accepted.append(f"the tests of {listed(never_red)} were never seen red")
-    if accepted:
-        damage_keys = [damage.key for damage in ledger.damage]
-        gate = gate_hash(ledger.repo, config)
-        ledger.record(Accepted(reason, ledger.repo.person, gate, damage_keys))
-    return accepted
 
 
 def decide(work: PlannedWork, name: str, instead: str = "") -> None:

@@ -2,15 +2,18 @@
 
 from msgspec import Struct
 
+from workbench.contract.bent_tests import bent_tests, standing
 from workbench.contract.recorded_runs import void_message
 from workbench.contract.run import commands_of, run_here
+from workbench.domain.blockers import Blocker, BlockerKind
+from workbench.domain.crossing import Crossing
 from workbench.files import write_atomically
 from workbench.plan.claims import as_evidence
+from workbench.plan.inspections import only_inspects
 from workbench.plan.model import Criterion
 from workbench.plan.read import load_plan
 from workbench.progress import Emit, Notice, ignore
-from workbench.store.check_history import Retest
-from workbench.store.events import Pinned, Ran
+from workbench.store.events import Ran
 from workbench.text import counted, listed, printable
 from workbench.work.model import PlannedWork
 from workbench.work.selection import select
@@ -20,10 +23,21 @@ from workbench.work.terms import require_contract
 class Verification(Struct):
     ran: Ran
     objections: list[str]
+    """To the run itself."""
+    crossings: dict[str, Crossing] = {}
+    """By criterion, less whatever a person has accepted."""
+    blockers: list[Blocker] = []
+    """What those show."""
 
     @property
     def holds(self) -> bool:
-        return not self.objections
+        return not (self.objections or self.blockers)
+
+    @property
+    def is_incomplete(self) -> bool:
+        """Nothing is known to be wrong, but a scratch copy did not work."""
+        kinds = {blocker.kind for blocker in self.blockers}
+        return not self.objections and kinds == {BlockerKind.COPY_FAILED}
 
 
 def verify(
@@ -34,36 +48,54 @@ def verify(
     slice_name: str = "",
     write: bool = False,
     jobs: int = 1,
+    afresh: bool = False,
 ) -> Verification:
     require_contract(work.plan)
     criteria = [criterion for criterion in select(work, only, slice_name) if criterion.command]
     if not criteria:
         objection = "Nothing ran: every criterion is manual. A person signs those with `sign`."
         return Verification(Ran("verify", "", "", "", []), [objection])
-    ran = run_here(work, "verify", criteria, emit, jobs)
+    ran = run_and_cross(work, criteria, emit, jobs, afresh)
     if write and not ran.rewrote:
         _write_claims(work, ran, emit)
-    if work.state.frozen and not ran.rewrote:
-        _pin_new_files(work, emit)
-        _retest_weak_reds(work, criteria, emit)
-    return Verification(ran, _objections(work, ran))
+    crossings = {}
+    for result in ran.results:
+        if result.crossing:
+            crossings[result.id] = standing(work, result, result.crossing)
+    return Verification(ran, _objections(ran), crossings, work.addressed(bent_tests(crossings)))
+
+
+def run_and_cross(
+    work: PlannedWork, criteria: list[Criterion], emit: Emit, jobs: int, afresh: bool
+) -> Ran:
+    """With `afresh`, no earlier crossed run is taken on trust."""
+    ran, runs = run_here(work, "verify", criteria, emit, jobs)
+    passed = [
+        (criterion, run)
+        for criterion, run in zip(criteria, runs, strict=True)
+        if run.result.passed and not only_inspects(criterion.command or "")
+    ]
+    try:
+        if passed and work.state.frozen and not ran.rewrote:
+            from workbench.contract.crossing.cross import cross
+
+            cross(work, passed, ran.artifacts, emit, afresh)
+    finally:
+        # A pass that was not crossed is no evidence, but a failure beside it is.
+        work.ledger.record(ran)
+    return ran
 
 
 def commands_to_approve(work: PlannedWork, criteria: list[Criterion]) -> list[str]:
-    return commands_of(criteria, work.config.setup if work.state.checks.may_retest else None)
+    return commands_of(criteria, work.config.setup if work.state.frozen else None)
 
 
-def _objections(work: PlannedWork, ran: Ran) -> list[str]:
+def _objections(ran: Ran) -> list[str]:
     objections = []
     if ran.rewrote:
         objections.append(void_message(ran))
     if ran.not_passing:
         objections.append(f"Not passing: {listed(result.id for result in ran.not_passing)}.")
-    if work.state.checks.retests(Retest.PASSED_AT_BASE):
-        # Imported late: working out blockers takes modules that an ordinary run never needs.
-        from workbench.contract.blockers import hollow
-
-        objections += [blocker.message for blocker in hollow(work.state)]
     return objections
 
 
@@ -88,33 +120,3 @@ def _write_claims(work: PlannedWork, ran: Ran, emit: Emit) -> None:
         if plan.dialect == "native":
             advice = "To have them written, add those two columns."
         emit(Notice(f"No Status and Evidence cells for {left_out}; the ledger has them. {advice}"))
-
-
-def _passes_now(work: PlannedWork, criterion: Criterion) -> bool:
-    return work.state.checks.just_passed(criterion.id, criterion.check_hash, work.change.tree)
-
-
-def _pin_new_files(work: PlannedWork, emit: Emit) -> None:
-    """A protected file that is new since the freeze is locked once the checks that use it pass."""
-    locked = work.state.locked_files
-    ready = {}
-    for path, content in work.protected_files.items():
-        if path in locked:
-            continue
-        naming_it = [criterion for criterion in work.checked if path in (criterion.command or "")]
-        if all(_passes_now(work, criterion) for criterion in naming_it or work.checked):
-            ready[path] = content
-    if ready:
-        work.ledger.record(Pinned(ready))
-        emit(Notice(f"Pinned {listed(ready)}: changing that is drift from now on."))
-
-
-def _retest_weak_reds(work: PlannedWork, criteria: list[Criterion], emit: Emit) -> None:
-    waiting = set(work.state.checks.retests())
-    owed = [each for each in criteria if each.id in waiting and _passes_now(work, each)]
-    if owed:
-        from workbench.contract.worktree import run_at
-
-        names = listed(criterion.id for criterion in owed)
-        emit(Notice(f"{names}: checking that the new tests can fail."))
-        run_at(work, "retest", work.change.base, owed, ignore)

@@ -5,6 +5,7 @@ from typing import Literal
 import msgspec
 from msgspec.structs import replace
 
+from workbench.domain.crossing import Crossing
 from workbench.domain.record import Record
 from workbench.text import digest
 
@@ -28,6 +29,8 @@ class Contract(Record):
     protect: list[str]
     files: dict[str, str]
     """The hash of each protected file that exists."""
+    tests: list[str] = []
+    """Globs that correct which files are taken for tests."""
 
     @property
     def hash(self) -> str:
@@ -52,6 +55,11 @@ class CheckResult(Record):
     why: str = ""
     quoted: str = ""
     """The line that the plan's evidence quoted, if this run printed it."""
+    runner: str = ""
+    """Empty if only the exit code and the output could be read."""
+    ran: int = 0
+    """How many tests passed or failed."""
+    crossing: Crossing | None = None
 
     @property
     def passed(self) -> bool:

@@ -6,9 +6,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from workbench.contract import blockers as contract_blockers
-from workbench.contract.run import run_here
+from workbench.contract.assess import assess
+from workbench.contract.verify import run_and_cross
 from workbench.domain.blockers import Blocker, BlockerKind, in_order
 from workbench.domain.criteria import CheckResult
+from workbench.domain.crossing import Crossing
 from workbench.errors import BadInput
 from workbench.gate.branch import Branch, Standing
 from workbench.gate.config import Gate, gate_at, loosens
@@ -36,6 +38,7 @@ class PlanResult(Struct):
     criteria: list[CheckResult] = []
     reruns: list[str] = []
     """For each check that did not pass here, a line that compares it with the ledger's run."""
+    crossings: dict[str, Crossing] = {}
 
 
 class BranchResult(Struct):
@@ -98,11 +101,13 @@ def _check_plan(work: PlannedWork, gate: Gate, emit: Emit, jobs: int) -> PlanRes
     result = PlanResult(work.plan.path, "blocked", [])
     if work.checked:
         claimed = _recorded_as_passing(work.state, [criterion.id for criterion in work.checked])
-        ran = run_here(work, "verify", work.checked, emit, jobs)
+        ran = run_and_cross(work, work.checked, emit, jobs, afresh=True)
         result.criteria = ran.results
         result.reruns = [_rerun_line(red, red.id in claimed) for red in ran.not_passing]
         result.blockers = _void_run(ran)
-    verdict = find_verdict(work, gate)
+    assessment = assess(work)
+    result.crossings = assessment.crossings
+    verdict = find_verdict(work, gate, assessment)
     result.blockers = in_order([*result.blockers, *verdict.blockers])
     if verdict.verdict == "sealed" or not result.blockers:
         result.verdict = verdict.verdict

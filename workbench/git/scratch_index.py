@@ -1,10 +1,10 @@
 """A temporary index, so that the user's own is never touched."""
 
-import tempfile
+import contextlib
 from collections.abc import Mapping
-from pathlib import Path
 
 from workbench.git.repository import Repository, join_paths
+from workbench.scratch_folders import scratch_folder
 
 # Whatever the user's settings say, this index stands alone and takes in every file.
 _SCRATCH_SETTINGS = (
@@ -17,14 +17,14 @@ _SCRATCH_SETTINGS = (
 class ScratchIndex:
     def __init__(self, repo: Repository) -> None:
         self.repo = repo
-        self.folder = tempfile.TemporaryDirectory(prefix="workbench-")
-        self.path = Path(self.folder.name, "index")
+        self._cleanup = contextlib.ExitStack()
+        self.path = self._cleanup.enter_context(scratch_folder("index")) / "index"
 
     def __enter__(self) -> "ScratchIndex":
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.folder.cleanup()
+        self._cleanup.close()
 
     def git(self, *args: str, stdin: bytes = b"") -> str:
         env = {"GIT_INDEX_FILE": str(self.path)}

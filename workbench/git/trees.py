@@ -69,7 +69,7 @@ class Tree:
         with self._one_reader:
             self._objects.stdin.write(f"{self.entries[path].blob}\n".encode())
             self._objects.stdin.flush()
-            content = _next_blob(self._objects.stdout)
+            content = next_blob(self._objects.stdout)
             if content is None:
                 raise GitError(f"Git lacks the content of {path}. Fetch it, or run `git fsck`.")
             return content
@@ -114,13 +114,13 @@ def texts_at(repo: Repository, treeish: str, places: list[str]) -> dict[str, str
     batch = io.BytesIO(run_git(repo.root, "cat-file", "--batch", "--follow-symlinks", stdin=asked))
     texts = {}
     for name in names:
-        blob = _next_blob(batch)
+        blob = next_blob(batch)
         if blob is not None:
             texts[name] = blob.decode(errors="replace")
     return texts
 
 
-def _next_blob(batch: IO[bytes]) -> bytes | None:
+def next_blob(batch: IO[bytes]) -> bytes | None:
     """Consume one answer of `cat-file --batch`. None if it is anything but a blob."""
     header = batch.readline().split()
     if len(header) < 2 or not header[-1].isdigit():

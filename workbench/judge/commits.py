@@ -6,9 +6,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from workbench.contract.drift import find_drift
+from workbench.contract.elsewhere import check_commit
 from workbench.contract.run import commands_of
 from workbench.contract.strays import outside_allow
-from workbench.contract.worktree import check_commit
 from workbench.domain.criteria import CheckResult
 from workbench.errors import BadInput, Refused
 from workbench.git.diff import diff_views

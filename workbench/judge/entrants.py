@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import shutil
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -11,7 +12,9 @@ import platformdirs
 from msgspec import Struct
 
 from workbench.contract.check import CheckEnv
-from workbench.contract.worktree import lay_over, run_setup
+from workbench.contract.copies import run_setup
+from workbench.contract.kept_tests import halves_of
+from workbench.git.entries import is_file
 from workbench.git.repository import (
     FIXED_IDENTITY,
     HOME,
@@ -24,6 +27,9 @@ from workbench.git.trees import Disk
 from workbench.process import Finished, run_process
 from workbench.progress import Emit, Notice, ReviewerProgress
 from workbench.review.blindfold import Blindfold
+from workbench.scratch.environment import environment_for
+from workbench.scratch.ignored import IgnoredFiles, make_way_for
+from workbench.scratch_folders import scratch_folder
 from workbench.store.config import Strategy
 from workbench.store.secrets import redact
 from workbench.text import file_hash, shorten
@@ -67,7 +73,7 @@ def run_strategies(work: PlannedWork, strategies: dict[str, Strategy], emit: Emi
 
 
 def _add_worktree(work: PlannedWork, entrant: Entrant) -> None:
-    """HEAD, with today's plan and protected files, and without the gate."""
+    """HEAD, with today's plan and tests and the project's packages, and without the gate."""
     root = Path(entrant.worktree)
     work.repo.git("worktree", "add", "--quiet", "-b", entrant.branch, str(root), "HEAD")
     worktree = Repository(root)
@@ -76,8 +82,21 @@ def _add_worktree(work: PlannedWork, entrant: Entrant) -> None:
     worktree.git("update-index", "--skip-worktree", "-z", "--stdin", stdin=join_paths(hidden))
     for path in hidden:
         (root / path).unlink(missing_ok=True)
-    for path in (work.plan.path, *work.protected_files):
-        lay_over(work.repo.root / path, root / path, root)
+    for path in (work.plan.path, *_handed_over(work)):
+        if make_way_for(root / path, root):
+            (root / path).unlink(missing_ok=True)
+            shutil.copy(work.repo.root / path, root / path)
+    if work.config.setup is None:
+        IgnoredFiles(work.repo).lend_packages(root)
+
+
+def _handed_over(work: PlannedWork) -> dict[str, str]:
+    """The hash of each protected file, and of each test that is not committed as it is."""
+    uncommitted = work.change.since(work.repo.head or work.repo.empty_tree).files
+    is_test = halves_of(work).is_test
+    tests = [file.path for file in uncommitted if is_test(file.path) and is_file(file.after)]
+    hashes = {path: file_hash((work.repo.root / path).read_bytes()) for path in tests}
+    return hashes | work.protected_files
 
 
 def _paths_to_hide(work: PlannedWork, worktree: Repository) -> list[str]:
@@ -115,13 +134,14 @@ def _run(work: PlannedWork, entrant: Entrant, strategy: Strategy, stop: Event, e
 
 def _run_command(work: PlannedWork, strategy: Strategy, root: Path, stop: Event) -> Finished:
     prompt = f"{strategy.prompt}\n\nImplement the plan in {work.plan.path}.".strip()
-    env = os.environ | {
+    told = {
         "WORKBENCH_PROMPT": prompt,
         "WORKBENCH_MODEL": strategy.model,
         "WORKBENCH_PLAN": work.plan.path,
     }
     command = ["bash", "-c", strategy.command]
-    with tempfile.TemporaryFile() as stdin:
+    with tempfile.TemporaryFile() as stdin, scratch_folder("entrant") as folder:
+        env = environment_for(work.repo.root, root, folder, work.config.setup is None) | told
         stdin.write(f"{prompt}\n\n{work.plan.source}".encode())
         stdin.seek(0)
         return run_process(command, root, strategy.timeout, env=env, stdin=stdin, stop=stop)
@@ -130,8 +150,9 @@ def _run_command(work: PlannedWork, strategy: Strategy, root: Path, stop: Event)
 def _commit(work: PlannedWork, worktree: Repository, untracked_at_start: set[str]) -> None:
     """Leave out what was laid over or set up: it would collide with the person's own copy."""
     left_out = {work.plan.path, HOME}
-    left_out |= untracked_at_start - set(work.protected_files)
-    left_out |= _untouched_protected_files(work, worktree.root)
+    handed_over = _handed_over(work)
+    left_out |= untracked_at_start - set(handed_over)
+    left_out |= _untouched(handed_over, worktree.root)
     worktree.git("add", "--all")
     worktree.git(
         *("--literal-pathspecs", "reset", "--quiet", str(work.repo.head)),
@@ -144,9 +165,9 @@ def _commit(work: PlannedWork, worktree: Repository, untracked_at_start: set[str
     worktree.git("commit", "--quiet", "--allow-empty", "--no-gpg-sign", *message, env=identity)
 
 
-def _untouched_protected_files(work: PlannedWork, root: Path) -> set[str]:
+def _untouched(hashes: dict[str, str], root: Path) -> set[str]:
     untouched = set()
-    for path, expected in work.protected_files.items():
+    for path, expected in hashes.items():
         file = root / path
         if file.is_file() and file_hash(file.read_bytes()) == expected:
             untouched.add(path)

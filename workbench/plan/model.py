@@ -79,6 +79,7 @@ class Plan(Struct, kw_only=True):
     drafter: str = ""
     allow: list[str] = []
     protect: list[str] = []
+    tests: list[str] = []
 
     @property
     def first_placeholder(self) -> Criterion | None:

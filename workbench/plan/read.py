@@ -23,8 +23,12 @@ LOOKED_FOR = (
     "Run/Expected pairs, <verify> tags, scenarios, numbered EARS items, "
     "a list under an acceptance heading, and boxes"
 )
-_OUR_KEYS = re.compile(r"^\W?(?:drafter|allow|protect)\w*\W?\s*:", re.M | re.I)
-_NEAR_MISS = re.compile(r"^(?!allow:|protect:)((?:allow|protect)(?:s|ed)?)\s*:", re.M | re.I)
+_OUR_KEYS = re.compile(r"^\W?(?:drafter|allow|protect|tests)\w*\W?\s*:", re.M | re.I)
+_NEAR_MISS = re.compile(
+    r"^(?!allow:|protect:|tests:)(?i:((?:allow|protect)(?:s|ed)?|tests))\s*:", re.M
+)
+_LATE_FRONT_MATTER = re.compile(r"^---[ \t]*\n((?:(?:\w+:|[ \t]|- ).*\n)+)---[ \t]*$", re.M)
+_GLOB_KEYS = re.compile(r"^(?:(?i:allow|protect)|tests):", re.M)
 _CONFLICT = re.compile(r"^<{7} ", re.M)
 
 
@@ -32,6 +36,7 @@ class FrontMatter(Struct):
     drafter: str = ""
     allow: list[str] | str = []
     protect: list[str] | str = []
+    tests: list[str] | str = []
 
 
 def load_plan(root: Path, path: str) -> Plan:
@@ -49,6 +54,7 @@ def parse_plan(source: str, path: str) -> Plan:
     problems = [
         *reading.problems,
         *_merge_conflict(document),
+        *_late_front_matter(document),
         *_criterion_problems(reading.criteria),
     ]
     return Plan(
@@ -62,6 +68,7 @@ def parse_plan(source: str, path: str) -> Plan:
         drafter=front.drafter,
         allow=_globs(front.allow),
         protect=_globs(front.protect),
+        tests=_globs(front.tests),
     )
 
 
@@ -73,7 +80,7 @@ def _front_matter(text: str, path: str) -> FrontMatter:
     miss = _NEAR_MISS.search(yaml)
     if miss:
         line = yaml.count("\n", 0, miss.start()) + 1
-        raise BadInput(f"{path}:{line}: unknown key {miss[1]}. Write allow or protect.")
+        raise BadInput(f"{path}:{line}: unknown key {miss[1]}. Write allow, protect or tests.")
     return parse_yaml(yaml, FrontMatter, path)
 
 
@@ -119,9 +126,22 @@ def _merge_conflict(document: Document) -> Iterator[Problem]:
     if not conflict or "\n>>>>>>> " not in document.text:
         return
     line = document.text.count("\n", 0, conflict.start()) + 1
-    fences = [block for block in document.blocks if block.kind == "fence"]
-    if not any(fence.line < line < fence.end for fence in fences):
+    if not _is_fenced(document, line):
         yield Problem(line, "merge-conflict", "A merge conflict is unresolved. Resolve it.")
+
+
+def _late_front_matter(document: Document) -> Iterator[Problem]:
+    _, body = split_front_matter(document.text)
+    for block in _LATE_FRONT_MATTER.finditer(document.text, body):
+        line = document.text.count("\n", 0, block.start()) + 1
+        if _GLOB_KEYS.search(block[1]) and not _is_fenced(document, line):
+            message = "Front matter is read only at the very top of the file. Move it there."
+            yield Problem(line, "front-matter", message)
+
+
+def _is_fenced(document: Document, line: int) -> bool:
+    fences = [block for block in document.blocks if block.kind == "fence"]
+    return any(fence.line < line < fence.end for fence in fences)
 
 
 def _criterion_problems(criteria: list[Criterion]) -> Iterator[Problem]:

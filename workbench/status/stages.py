@@ -60,7 +60,9 @@ def _assess(overview: Overview) -> Stage:
         return Stage("Assess")
     assessment = overview.assessment
     mark = f"{assessment.verified}/{len(assessment.rows)}"
-    if any(row.verdict in ("failed", "contradicted") for row in assessment.rows):
+    if any(
+        row.verdict in ("failed", "contradicted", "weakened", "hollow") for row in assessment.rows
+    ):
         return Stage("Assess", mark, "bad")
     return Stage("Assess", mark, "good" if assessment.holds else "warn")
 

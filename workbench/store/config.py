@@ -35,7 +35,8 @@ class RepositoryConfig(Struct, forbid_unknown_fields=True):
     target: str | None = None
     timeout: Annotated[float, Meta(gt=0)] = 600
     setup: str | None = None
-    """Prepares a temporary worktree. Like a check, it runs only once approved."""
+    """Prepares a scratch copy. Like a check, it runs only once approved."""
+    tests: list[str] = []
     elevated: list[str] = []
     guards: list[GuardSetting] = []
 

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from workbench.domain.criteria import CheckResult, Contract
+from workbench.domain.crossing import KeptTests
 from workbench.domain.findings import (
     Finding,
     Severity,
@@ -18,6 +19,7 @@ class Event(Record, tag_field="type", tag=str.lower):
 
 class Ran(Event):
     step: Literal["falsify", "verify", "retest"]
+    """A retest is found only in older ledgers."""
     run: str
     tree: str
     contract: str
@@ -26,7 +28,14 @@ class Ran(Event):
     rewrote: list[str] = []
     """Files that changed while the checks ran. Any at all void the run."""
     at: str | None = None
-    """The commit, when the checks ran in a worktree of it."""
+    """The commit, when the checks ran in a scratch copy of it."""
+    tests_of: str = ""
+    """For such a run, the state of the code whose tests were used."""
+
+    @property
+    def tested(self) -> str:
+        """The state of the code that had these tests."""
+        return self.tests_of or self.tree
 
     @property
     def not_passing(self) -> list[CheckResult]:
@@ -50,9 +59,12 @@ class Frozen(Event):
     retroactive: bool = False
     text: str = ""
     """The git blob of the plan as it was written."""
+    tests: KeptTests | None = None
 
 
 class Pinned(Event):
+    """Found only in older ledgers."""
+
     files: dict[str, str]
 
 
@@ -69,6 +81,10 @@ class Accepted(Event):
     by: str
     gate: str
     damage: list[str] = []
+    tests: KeptTests | None = None
+    """The tests that were accepted, which the checks that objected are held to from now on."""
+    flaky: str = ""
+    """The state of the code on which checks were accepted as flaky."""
 
 
 class Decided(Event):

@@ -22,7 +22,13 @@ from workbench.text import digest
 
 SUFFIX = ".jsonl"
 _BYTES_WORTH_A_CHECKPOINT = 500_000
-_CODE_THAT_ADDS_UP = ("state.py", "check_history.py", "review_history.py", "events.py")
+_CODE_THAT_ADDS_UP = (
+    "state.py",
+    "check_history.py",
+    "baselines.py",
+    "review_history.py",
+    "events.py",
+)
 
 
 class _Checkpoint(Struct):

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 
 from workbench.domain.rounds import Scope
 from workbench.store import events as ev
+from workbench.store.baselines import Baselines
 from workbench.store.check_history import CheckHistory
 from workbench.store.log_lines import Entry
 from workbench.store.review_history import Round, Tracked
@@ -14,6 +15,7 @@ class State(Struct):
     has_plan: bool = True
     events: int = 0
     checks: CheckHistory = field(default_factory=CheckHistory)
+    baselines: Baselines = field(default_factory=Baselines)
     freezes: list[ev.Frozen] = []
     frozen_on: str = ""
     """The branch of the latest freeze."""
@@ -31,7 +33,6 @@ class State(Struct):
     revealed: ev.Revealed | None = None
     _latest_keys: dict[str, str] = {}
     _marked_as_guards: dict[str, str] = {}
-    _pinned: dict[str, str] = {}
     _unaccepted: list[str] = []
     _gates_since_acceptance: set[str] = set()
     _gates_ever: set[str] = set()
@@ -59,8 +60,8 @@ class State(Struct):
 
     @property
     def locked_files(self) -> dict[str, str]:
-        """The hash that each protected file must keep: those frozen, and those pinned since."""
-        return self.frozen.contract.files | self._pinned if self.frozen else {}
+        """The hash that each protected file must keep."""
+        return self.frozen.contract.files if self.frozen else {}
 
     @property
     def limits_paths(self) -> bool:
@@ -88,6 +89,9 @@ class State(Struct):
 
     def has_accepted_damage(self, key: str) -> bool:
         return any(key in acceptance.damage for acceptance in self.acceptances)
+
+    def has_accepted_flakiness(self, tree: str) -> bool:
+        return any(acceptance.flaky == tree for acceptance in self.acceptances)
 
     def key_of_latest(self, kind: type[ev.Event]) -> str:
         """The hash by which the latest such event can be found in any copy of the ledger."""
@@ -168,16 +172,14 @@ class State(Struct):
                 self._freeze(event)
                 self.frozen_on = entry.branch
                 self.frozen_at = entry.at
-            case ev.Pinned():
-                self._pinned = event.files | self._pinned
-                self.checks.tests_arrived()
             case ev.Signed():
                 self.signatures[event.id] = event
             case ev.Accepted():
                 self.acceptances.append(event)
                 self._unaccepted = []
                 self._gates_since_acceptance = {event.gate}
-                self.checks.waive_retests()
+                if event.tests:
+                    self.baselines.accept(event.tests, self.checks.latest_on(event.tests.code))
             case ev.Decided():
                 self.choices[event.decision] = event
             case ev.Closed():
@@ -192,12 +194,12 @@ class State(Struct):
     def _freeze(self, event: ev.Frozen) -> None:
         if self.freezes and not event.reason:
             self._unaccepted.append("the plan was frozen twice, on branches that were merged")
+        ran = self.checks.latest if self.freezes else self.checks.latest_falsify
+        self.baselines.freeze(event, ran)
         self.freezes.append(event)
         self.closed = False
-        self._pinned = {}
         self._unaccepted += event.loosened
         self._gates_since_acceptance.add(event.gate)
-        self.checks.await_tests(event.weak)
 
     def _apply_to_review(self, event: ev.AnyEvent) -> None:
         match event:

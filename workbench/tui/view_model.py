@@ -4,6 +4,7 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
+from workbench.contract.acceptance import CLEARED_BY_ACCEPTING
 from workbench.contract.blockers import unaccepted
 from workbench.domain.blockers import Blocker, BlockerKind, in_order
 from workbench.gate.verdict import Verdict, find_verdict
@@ -20,13 +21,6 @@ from workbench.tui.content.pins import Pin
 from workbench.tui.names import STAGE_VIEWS, ViewName
 from workbench.work.model import Work
 
-_CLEARED_BY_ACCEPTING = (
-    BlockerKind.NEVER_RED,
-    BlockerKind.HOLLOW,
-    BlockerKind.UNACCEPTED,
-    BlockerKind.DAMAGED_LEDGER,
-)
-
 
 class ViewModel:
     def __init__(self, work: Work) -> None:
@@ -40,7 +34,7 @@ class ViewModel:
         self._falsify_labels = falsification.labels if falsification else {}
         self.problems = lint(work.plan) if work.plan else []
         blockers = self._contract_blockers()
-        self.to_accept = _of_kind(blockers, *_CLEARED_BY_ACCEPTING)
+        self.to_accept = _of_kind(blockers, *CLEARED_BY_ACCEPTING)
         self.strays: list[str] = []
         for blocker in _of_kind(blockers, BlockerKind.OUTSIDE_ALLOW):
             self.strays += blocker.subjects
@@ -61,7 +55,7 @@ class ViewModel:
     @property
     def next_is_to_accept(self) -> bool:
         blocker = self.next.blocker
-        return blocker is not None and blocker.kind in _CLEARED_BY_ACCEPTING
+        return blocker is not None and blocker.kind in CLEARED_BY_ACCEPTING
 
     @cached_property
     def verdict(self) -> Verdict | None:

@@ -86,7 +86,7 @@ class PlannedWork(Work, frozen=True, dict=True):
     @property
     def contract(self) -> Contract:
         """As the plan states it today, frozen or not."""
-        return contract_of(self.plan, self.criteria, self.protected_files)
+        return contract_of(self.plan, self.criteria, self.protected_files, self.config)
 
 
 def open_planned(ledger: PlanLedger) -> PlannedWork:

@@ -6,6 +6,7 @@ from workbench.git.repository import HOME
 from workbench.patterns import glob_matcher
 from workbench.plan.model import Criterion, Plan
 from workbench.plan.read import LOOKED_FOR
+from workbench.store.config import RepositoryConfig
 from workbench.store.ledger import Ledger
 from workbench.text import file_hash
 
@@ -25,12 +26,15 @@ def require_readable(plan: Plan) -> None:
         raise BadInput("\n".join(lines))
 
 
-def contract_of(plan: Plan, criteria: list[Criterion], protected: dict[str, str]) -> Contract:
+def contract_of(
+    plan: Plan, criteria: list[Criterion], protected: dict[str, str], config: RepositoryConfig
+) -> Contract:
     return Contract(
         terms=sorted((criterion.term for criterion in criteria), key=lambda term: term.id),
         allow=_in_canonical_order(plan.allow),
         protect=_in_canonical_order(plan.protect),
         files=protected,
+        tests=_in_canonical_order([*config.tests, *plan.tests]),
     )
 
 

@@ -1,6 +1,6 @@
 """Accepting a change to the terms, which both the Freeze view and the Gate view offer."""
 
-from workbench.contract.sign_off import accept
+from workbench.contract.acceptance import accept
 from workbench.domain.blockers import Blocker, BlockerKind
 from workbench.errors import Refused
 from workbench.text import listed
@@ -16,7 +16,7 @@ def awaits_a_person(blocker: Blocker) -> Paragraph:
 
 def ask_to_accept(host: ViewHost) -> None:
     def with_reason(reason: str) -> None:
-        host.access.apply(lambda work: accept(work.ledger, work.config, reason), "Accepted")
+        host.access.apply(lambda work: accept(work, reason), "Accepted")
 
     if not host.model.to_accept:
         raise Refused("Nothing awaits acceptance.")

@@ -8,7 +8,6 @@ from workbench.contract.freeze import (
     freeze,
     has_run_since_edit,
     step_before_refreeze,
-    unprotected_tests,
 )
 from workbench.errors import Refused
 from workbench.plan.auto_choices import AutoChoice, auto_decided
@@ -105,10 +104,6 @@ class FreezeView(View):
         lines += [awaits_a_person(blocker) for blocker in model.to_accept]
         if model.strays:
             lines.append([("! ", "bad"), f"Changed outside allow: {listed(model.strays, 20)}."])
-        tests = unprotected_tests(work)
-        if tests:
-            advice = f"The tests can still be rewritten. Add `protect: [{', '.join(tests)}]`."
-            lines.append([("! ", "warn"), advice])
         return lines
 
     def _list_choices(self, choices: list[AutoChoice]) -> None:

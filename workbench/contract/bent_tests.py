@@ -1,0 +1,82 @@
+"""What recorded crossed runs mean for the contract. Runs nothing."""
+
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from workbench.contract.kept_tests import kept_tree, tests_differ
+from workbench.domain.blockers import Blocker, BlockerKind
+from workbench.domain.criteria import CheckResult
+from workbench.domain.crossing import Crossing, Weakening, named_tests, weakenings
+from workbench.text import listed, squeeze
+from workbench.work.model import PlannedWork
+
+_IF_MEANT = "if that is meant, a person runs `workbench accept`"
+
+
+def standing(work: PlannedWork, result: CheckResult, crossing: Crossing) -> Crossing:
+    """Without its objections, if a person has accepted this very code."""
+    baselines = work.state.baselines
+    held = baselines.held(result.check_hash)
+    if (
+        held
+        and held.accepted
+        and baselines.versions[held.accepted.version].code == work.change.tree
+    ):
+        return replace(crossing, weakened=[], hollow=False, hollow_excerpts=[], trouble="")
+    return crossing
+
+
+def is_crossing_owed(work: PlannedWork, result: CheckResult) -> bool:
+    """Whether a pass on today's code has yet to be held to the tests that it must be held to."""
+    baselines = work.state.baselines
+    for baseline in baselines.for_check(result.check_hash):
+        kept = baselines.versions[baseline.version]
+        is_crossed = result.crossing is not None and result.crossing.versions > baseline.version
+        if is_crossed or kept.code == work.change.tree:
+            continue
+        if (baseline.result and baseline.result.runner) or tests_differ(
+            work, kept_tree(work, kept)
+        ):
+            return True
+    return False
+
+
+def bent_tests(crossings: Mapping[str, Crossing]) -> list[Blocker]:
+    """By criterion. These are the agent's to undo, unless a person accepts them."""
+    blockers = []
+    weakened = weakenings(crossings.values())
+    if weakened:
+        names = named_tests(crossings.values()).weakened
+        blocker = Blocker(
+            BlockerKind.WEAKENED,
+            names,
+            f"Weakened: {listed(names, 3)}.",
+            stage="Assess",
+            todo=f"make the work pass {listed(names, 1)} as frozen, then verify; {_IF_MEANT}",
+            arguments=["verify"],
+            details=[_in_one_line(each) for each in weakened],
+        )
+        blockers.append(blocker)
+    hollow = [name for name, crossing in crossings.items() if crossing.hollow]
+    if hollow:
+        blocker = Blocker(
+            BlockerKind.HOLLOW,
+            hollow,
+            f"Hollow: {listed(hollow)} also passes at the base, without the work.",
+            stage="Assess",
+            todo=f"give {listed(hollow)} a test that fails without the work; {_IF_MEANT}",
+            arguments=["verify"],
+        )
+        blockers.append(blocker)
+    for name, crossing in crossings.items():
+        if crossing.trouble:
+            todo = f"make {name} run in a scratch copy, then verify"
+            kind = BlockerKind.COPY_FAILED
+            blockers.append(Blocker(kind, [name], crossing.trouble, "Assess", todo, ["verify"]))
+    return blockers
+
+
+def _in_one_line(weakening: Weakening) -> str:
+    heading = f"{listed(weakening.tests, 2)} {weakening.what_happened}"
+    return f"{heading}: {squeeze(weakening.failure)}" if weakening.failure else heading

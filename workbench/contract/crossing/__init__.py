@@ -1,0 +1,1 @@
+"""The crossed runs: frozen tests on today's work, and today's tests on the base."""

@@ -1,0 +1,1 @@
+"""Scratch copies: any tree, ready to run, with the user's own files out of reach."""

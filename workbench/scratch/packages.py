@@ -1,0 +1,74 @@
+"""Stand-ins for installed packages. They read the user's own, and take every write themselves."""
+
+import os
+import re
+import shutil
+from pathlib import Path
+
+from workbench.runners.probes import PROBES
+
+_LONGEST_SCRIPT = 100_000
+_IN_PNPM_STORE = r"\$basedir\w*/(?=(?:\.\./)+(?:node_modules/)?\.pnpm/)"
+
+
+def overlay_virtualenv(source: Path, target: Path) -> None:
+    """An empty environment that falls back on the user's."""
+    (target / "bin").mkdir(parents=True)
+    for file in source.iterdir():
+        if file.is_file():
+            shutil.copy(file, target)
+    for program in source.glob("bin/*"):
+        if program.is_symlink():
+            (target / "bin" / program.name).symlink_to(program.readlink())
+        else:
+            _copy_script(
+                program, target / "bin" / program.name, re.escape(str(source)), str(target)
+            )
+    for packages in source.glob("lib/*/site-packages"):
+        ours = target / packages.relative_to(source)
+        ours.mkdir(parents=True)
+        fallback = f"import site, sys; sys.path.insert(0, {str(PROBES)!a}); "
+        fallback += f"site.addsitedir({str(packages)!a})\n"
+        (ours / "workbench.pth").write_text(fallback)
+
+
+def mirror_node_modules(source: Path, target: Path, root: Path, copy: Path) -> None:
+    """A link for each package. Caches, and the package manager's own records, are left out."""
+    target.mkdir()
+    for entry in source.iterdir():
+        if entry.name == ".bin":
+            _mirror_programs(entry, target / ".bin")
+        elif entry.name.startswith("@") and entry.is_dir():
+            mirror_node_modules(entry, target / entry.name, root, copy)
+        elif not entry.name.startswith(".") or entry.name == ".prisma":
+            relink(entry, target / entry.name, root, copy)
+
+
+def _mirror_programs(source: Path, target: Path) -> None:
+    target.mkdir()
+    for program in source.iterdir():
+        if program.is_symlink():
+            (target / program.name).symlink_to(program.readlink())
+        else:
+            # pnpm writes scripts, which find its store from their own place.
+            _copy_script(program, target / program.name, _IN_PNPM_STORE, f"{source}/")
+
+
+def relink(source: Path, target: Path, root: Path, copy: Path) -> None:
+    """To what `source` is or leads to; or to the copy's own, if that is part of the project."""
+    real = source.resolve() if source.is_symlink() else source
+    if real.is_relative_to(root) and "node_modules" not in real.relative_to(root).parts:
+        real = copy / real.relative_to(root)
+    target.symlink_to(real)
+
+
+def _copy_script(source: Path, target: Path, pattern: str, new: str) -> None:
+    """A program that is no script is linked."""
+    if not source.is_file():
+        return
+    content = source.read_bytes() if source.stat().st_size < _LONGEST_SCRIPT else b"\0"
+    if b"\0" in content:
+        target.symlink_to(source)
+        return
+    target.write_bytes(re.sub(os.fsencode(pattern), lambda _: os.fsencode(new), content))
+    shutil.copymode(source, target)

@@ -1,0 +1,76 @@
+"""Which version of the tests each check is held to.
+
+A refreeze never moves that: an agent may refreeze. Only a person's acceptance does.
+"""
+
+from msgspec import Struct
+
+from workbench.domain.criteria import CheckResult
+from workbench.domain.crossing import KeptTests
+from workbench.store.check_history import Run
+from workbench.store.events import Frozen, Ran
+
+
+class Baseline(Struct, array_like=True):
+    version: int
+    run: str = ""
+    result: CheckResult | None = None
+    """The check's run on those tests. None if they are from before the check existed."""
+
+
+class Held(Struct, array_like=True):
+    """What one check is held to."""
+
+    frozen: Baseline
+    earlier: int
+    """The version that all checks were held to when this one was frozen."""
+    accepted: Baseline | None = None
+    excused: list[str] = []
+    """Tests that a person agreed need not run."""
+    may_be_hollow: bool = False
+
+    @property
+    def latest(self) -> Baseline:
+        return self.accepted or self.frozen
+
+
+class Baselines(Struct):
+    versions: list[KeptTests] = []
+    general: int = 0
+    """The version that a check is held to until it is frozen."""
+    _held: dict[str, Held] = {}
+
+    def held(self, check_hash: str) -> Held | None:
+        return self._held.get(check_hash)
+
+    def for_check(self, check_hash: str) -> list[Baseline]:
+        held = self.held(check_hash)
+        if held is None:
+            return [Baseline(self.general)]
+        if held.accepted or held.earlier == held.frozen.version:
+            return [held.latest]
+        return [held.frozen, Baseline(held.earlier)]
+
+    @property
+    def scripts(self) -> list[str]:
+        return [path for version in self.versions for path in version.scripts]
+
+    def freeze(self, event: Frozen, ran: Ran | None) -> None:
+        """`ran` is the run that allowed it. A version with no files is the base's own tests."""
+        if event.retroactive and not self.versions:
+            self.versions.append(KeptTests())
+        self.versions.append(event.tests or KeptTests())
+        if ran:
+            for result in ran.results:
+                baseline = Baseline(len(self.versions) - 1, ran.run, result)
+                self._held.setdefault(result.check_hash, Held(baseline, self.general))
+
+    def accept(self, tests: KeptTests, runs: list[Run]) -> None:
+        self.versions.append(tests)
+        self.general = len(self.versions) - 1
+        for run in runs:
+            held, crossing = self.held(run.result.check_hash), run.result.crossing
+            if held and crossing and crossing.objects:
+                held.accepted = Baseline(self.general, run.name, run.result)
+                held.excused += [name for each in crossing.weakened for name in each.tests]
+                held.may_be_hollow |= crossing.hollow or bool(crossing.trouble)
