@@ -7,6 +7,7 @@ import pytest
 from tests.support.home import scratch_environment
 from tests.support.project import SHARED, Project
 from tests.support.server import Server
+from tests.support.shop import PYTHON, Shop
 
 
 @pytest.fixture(autouse=True)
@@ -18,6 +19,11 @@ def scratch_home(tmp_path):
 @pytest.fixture
 def project(tmp_path):
     return Project.create(tmp_path / "project")
+
+
+@pytest.fixture
+def open_shop(tmp_path):
+    return lambda files=PYTHON: Shop.open(tmp_path / "shop", files)
 
 
 @pytest.fixture

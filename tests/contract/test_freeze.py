@@ -75,29 +75,6 @@ def test_drift_is_a_word_diff_in_which_losses_stand_out(project):
     assert "AC-2 REMOVED" in shown
 
 
-def test_freeze_suggests_protecting_the_tests_that_checks_name(project):
-    project.write("plan.md", table(PYTEST))
-    project.run("falsify", "--yes")
-    assert project.run("freeze", "--json").json["unprotected"] == ["test_app.py"]
-
-
-def test_a_new_protected_test_is_pinned_at_its_first_pass(project):
-    project.freeze(PYTEST, front="protect: [test_app.py]")
-    project.write("test_app.py", TEST)
-    project.implement()
-    project.run("assess")
-    project.write("test_app.py", "def test_greet(): pass\n")
-    assert "protected test_app.py changed" in project.run("assess", code=1).out
-
-
-def test_a_new_test_that_is_green_at_the_base_blocks(project):
-    project.freeze(PYTEST, front="protect: [test_app.py]")
-    project.write("test_app.py", "def test_greet():\n    assert True\n")
-    project.write("app.py", GREETING)
-    assert "also passes at the base" in project.run("verify", code=1).out
-    project.run("assess", code=1)
-
-
 def test_changes_outside_allow_block_and_their_revert_can_be_undone(project):
     project.relax_gate()
     project.freeze(front="allow: [app.py]")
@@ -151,7 +128,7 @@ class TestFalsifyAt:
         project.commit()
         project.write("app.py", GREETING)
         project.write("test_app.py", TEST)
-        project.write("plan.md", table(PYTEST, front="protect: [test_app.py]"))
+        project.write("plan.md", table(PYTEST))
         project.commit()
         return project
 
@@ -165,19 +142,23 @@ class TestFalsifyAt:
     def test_a_missing_runner_is_no_red(self, started):
         started.edit("plan.md", "python -m pytest", "absent-runner")
         assert (
-            "absent-runner is missing"
+            "absent-runner: command not found"
             in started.run("falsify", "--at", "HEAD~", "--yes", code=3).err
         )
 
-    def test_setup_needs_approval_and_prepares_the_worktree(self, started):
+    def test_setup_needs_approval_and_prepares_the_copy(self, started):
         started.write(".workbench/config.yaml", "setup: touch prepared\n")
         started.edit("plan.md", "`python", r"`test ! -e prepared \|\| python")
         assert "touch prepared" in started.run("falsify", "--at", "HEAD~", code=2).err
         assert "1 failed" in started.run("falsify", "--at", "HEAD~", "--yes").out
 
-    def test_code_imported_from_outside_the_worktree_is_no_red(self, started, monkeypatch):
+    def test_a_path_that_leads_to_the_project_leads_to_the_copy(self, started, monkeypatch):
         monkeypatch.setenv("PYTHONPATH", str(started.root))
-        started.write("plan.md", table(("AC-1", "Greets", "python -P -c 'import app; assert 0'")))
-        assert (
-            "outside the worktree" in started.run("falsify", "--at", "HEAD~", "--yes", code=3).err
-        )
+        check = "python -P -c 'import app; assert app.greet(\"x\")'"
+        started.write("plan.md", table(("AC-1", "Greets", check)))
+        result = started.run("falsify", "--at", "HEAD~", "--yes", "--json")
+        assert result.by_id("outcome") == {"AC-1": "fail"}
+
+    def test_a_red_that_names_no_test_needs_todays_work_to_be_green_in_the_copy(self, started):
+        started.write("plan.md", table(("AC-1", "Greets", "python -c 'import absent'")))
+        assert "prove nothing" in started.run("falsify", "--at", "HEAD~", "--yes", code=3).err

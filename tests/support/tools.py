@@ -42,3 +42,14 @@ def give_node_modules(root):
             (folder / package.name).symlink_to(package)
     for program in (NODE_MODULES / ".bin").iterdir():
         (folder / ".bin" / program.name).symlink_to(program.readlink())
+
+
+def require_tools():
+    """CI sets WORKBENCH_TEST_TOOLS, so that a missing tool fails there instead of skipping."""
+    import pytest
+
+    os.environ.update(tools_environment())
+    missing = [name for name in ("node", "go", "cargo") if not shutil.which(name)]
+    if missing or not NODE_MODULES.is_dir():
+        assert not os.environ.get("WORKBENCH_TEST_TOOLS"), f"missing: {missing or NODE_MODULES}"
+        pytest.skip("needs node, go, cargo and `make tools`")

@@ -21,13 +21,13 @@ def find_plans(repo: Repository) -> list[str]:
     hinted = grepped.split("\0")[:-1]
     named = [path for path in repo.files("*.md", "*prd*.json") if _WHERE_PLANS_LIVE.search(path)]
     candidates = {*hinted, *named}.difference(recorded)
-    unrecorded = [path for path in candidates if _has_criteria(repo, path)]
+    unrecorded = [path for path in candidates if _is_plan(repo, path, path in hinted)]
     return sorted(recorded + unrecorded)
 
 
-def _has_criteria(repo: Repository, path: str) -> bool:
+def _is_plan(repo: Repository, path: str, looks_native: bool) -> bool:
     try:
         plan = load_plan(repo.root, path)
     except BadInput:
-        return False
+        return looks_native  # So that its author is told what is wrong with it.
     return bool(plan.criteria) and not plan.source.startswith(TEXT_MARKER)

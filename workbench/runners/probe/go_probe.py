@@ -87,6 +87,8 @@ def main(go: str, arguments: "list[str]") -> int:
                 reader.read(json.loads(line))
             if reader.is_silent or not is_event:
                 sys.stdout.buffer.write(line)
+    if process.returncode and names_packages and not reader.is_silent:
+        sys.stdout.buffer.write(b"FAIL\n")
     return process.returncode
 
 
