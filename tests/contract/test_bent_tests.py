@@ -291,3 +291,45 @@ def test_a_search_or_a_linter_is_not_crossed(open_shop):
     shop.run("freeze")
     shop.edit(TEST, "test_small", "test_little")
     shop.verify(code=0)
+
+
+def test_a_script_that_is_written_after_the_freeze_must_be_red_at_the_base(open_shop):
+    shop = open_shop().frozen("python check.py")
+    shop.write("check.py", "print('fine')\n")
+    shop.verify(code=1)
+    assert shop.verdict == "hollow"
+    shop.write("check.py", IMPORT + "assert total([49]) == 54\n")
+    shop.fix()
+    shop.verify(code=0)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "setting"),
+    [
+        ("rules_cart.py", IMPORT + SMALL, 'python_files = ["rules_*.py"]'),
+        ("README.md", f">>> {IMPORT}>>> total([49])\n54\n", 'addopts = "--doctest-glob=README.md"'),
+    ],
+)
+def test_a_file_in_which_the_runner_found_tests_is_a_test(open_shop, name, text, setting):
+    files = {"cart.py": CART, name: text, "pyproject.toml": SETTINGS + setting}
+    shop = open_shop(files).frozen()
+    shop.edit(name, "54", "49")
+    shop.verify(code=1)
+    assert shop.verdict == "weakened"
+
+
+def test_a_second_runner_in_the_same_check_is_held_too(open_shop):
+    second = "tests/scenario.py"
+    shop = open_shop(PYTHON | {TEST: IMPORT + BIG, second: IMPORT + "assert total([49]) == 54\n"})
+    shop.frozen(f"pytest -q && PYTHONPATH=. python {second}")
+    shop.edit(second, "54", "49")
+    assert shop.verify(code=1)["weakened"] == [second]
+
+
+def test_a_failure_does_not_hide_a_test_that_no_longer_runs(open_shop):
+    skipping = "import cart, pytest\n" + IMPORT + SMALL
+    skipping += BIG.replace("def", "@pytest.mark.skipif(hasattr(cart, 'LAZY'), reason='')\ndef")
+    shop = open_shop(PYTHON | {TEST: skipping}).frozen()
+    shop.write("cart.py", CART + "LAZY = True\n")
+    shop.edit(TEST, "54", "49")
+    assert shop.verify(code=1)["weakened"] == [TEST_SMALL, f"{TEST}::test_big"]

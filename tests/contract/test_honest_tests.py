@@ -165,3 +165,27 @@ class TestWhatRuns:
     def test_a_changed_helper_affects_every_test(self, shop):
         shop.write("conftest.py", shop.read("conftest.py") + "\nLIMIT = 50\n")
         assert shop.tests_run().count("test_huge") == 2
+
+
+def test_a_refreeze_in_the_midst_of_the_work_needs_no_green(open_shop):
+    shop = open_shop().frozen(f"pytest -q {TEST}")
+    shop.fix()
+    shop.write("tests/test_vat.py", "from vat import RATE\n\ndef test_vat():\n    assert RATE\n")
+    shop.write(
+        "plan.md", shop.read("plan.md") + "| AC-2 | VAT | `pytest tests/test_vat.py` | | | | |\n"
+    )
+    readings = shop.run("falsify", "--yes", "--json").by_id("reading")
+    assert readings == {"AC-1": "red", "AC-2": "weak red"}
+    shop.run("freeze", "--reason", "VAT as well.")
+    shop.write("vat.py", "RATE = 0.2\n")
+    shop.verify(code=0)
+
+
+def test_the_frozen_tests_outlive_a_clean_and_a_collection(open_shop):
+    shop = open_shop(PYTHON | {TEST: IMPORT + BIG})
+    shop.write(TEST, IMPORT + BIG + SMALL)
+    shop.frozen().edit(TEST, "54", "49")
+    shop.shell("git clean -fdxq .workbench && git gc -q --prune=now")
+    assert shop.verify(code=1)["weakened"] == [TEST_SMALL]
+    [kept] = (shop.root / ".workbench/frozen").iterdir()
+    assert kept.read_text() == IMPORT + BIG + SMALL

@@ -1,4 +1,5 @@
 import json
+import os
 import re
 from pathlib import Path
 
@@ -6,6 +7,7 @@ import pytest
 
 from tests.support.project import GREETING
 from tests.support.server import Reply
+from tests.support.shop import BIG, CART, FIXED, IMPORT, PYTHON, SMALL, TEST
 
 
 def answer(winner):
@@ -162,3 +164,31 @@ def test_compete_from_strategies_to_a_promoted_lesson(project, server, configure
     assert "wiser" in project.run("judge", "route", "--json").json["strategies"]
     project.git("merge", found["a"]["ref"])
     project.run("verify", "--yes")
+
+
+def test_a_side_that_weakens_a_test_cannot_win(open_shop, server):
+    shop = open_shop().frozen()
+    shop.commit()
+    for branch, path, old, new in [("bent", TEST, "54", "49"), ("mended", "cart.py", CART, FIXED)]:
+        shop.git("switch", "-qc", branch, "delivery")
+        shop.edit(path, old, new)
+        shop.git("commit", "-qam", "Work")
+    shop.git("switch", "-q", "delivery")
+    server.script = prefers("== 49")
+    found = shop.run("judge", "run", "plan.md", "bent", "mended", "--yes", "--json").json
+    assert found["a"]["failures"] == [f"weakened {TEST}::test_small"]
+    assert found["winner"] == "b"
+
+
+def test_entrants_get_the_frozen_tests_and_run_their_own_code(open_shop, server, configure):
+    shop = open_shop(PYTHON | {TEST: IMPORT + BIG, "pyproject.toml": ""})
+    os.environ["PYTHONPATH"] = str(shop.root)
+    shop.write(TEST, IMPORT + BIG + SMALL)
+    shop.frozen()
+    shop.write("../fixed.py", FIXED)
+    mend = f"cp {shop.root.parent}/fixed.py cart.py && pytest -q -k small"
+    configure(f"strategies:\n  mend: {{command: {mend}}}\n  idle: {{command: touch idle.py}}\n")
+    server.script = prefers("5 if")
+    found = shop.run("judge", "compete", "plan.md", "--yes", "--json").json
+    assert [entrant["error"] for entrant in found["entrants"]] == ["", ""]
+    assert sorted([found["a"]["failures"], found["b"]["failures"]]) == [[], ["AC-1 fail"]]

@@ -22,7 +22,7 @@ def rules(text):
         (("AC-2", "It runs", "eval $'make\\npytest | tail -1'"), "masked-exit"),
         (("AC-2", "It runs", "coproc pytest | tail -1"), "unwatchable"),
         (("AC-2", "It works well", "pytest"), "unobservable"),
-        (("AC-2", "It runs", "go test ./pkg"), "blind-spot"),
+        (("AC-2", "It runs", "prove t"), "blind-spot"),
     ],
 )
 def test_each_fault_is_named_at_its_line(row, rule):

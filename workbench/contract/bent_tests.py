@@ -27,19 +27,27 @@ def standing(work: PlannedWork, result: CheckResult, crossing: Crossing) -> Cros
     return crossing
 
 
-def is_crossing_owed(work: PlannedWork, result: CheckResult) -> bool:
-    """Whether a pass on today's code has yet to be held to the tests that it must be held to."""
-    baselines = work.state.baselines
-    for baseline in baselines.for_check(result.check_hash):
-        kept = baselines.versions[baseline.version]
-        is_crossed = result.crossing is not None and result.crossing.versions > baseline.version
-        if is_crossed or kept.code == work.change.tree:
-            continue
-        if (baseline.result and baseline.result.runner) or tests_differ(
-            work, kept_tree(work, kept)
-        ):
-            return True
-    return False
+class OwedCrossings:
+    def __init__(self, work: PlannedWork) -> None:
+        self._work = work
+        self._differ: dict[int, bool] = {}
+
+    def include(self, result: CheckResult) -> bool:
+        """Whether a pass on today's code has yet to be held to the tests that bind it."""
+        baselines = self._work.state.baselines
+        for baseline in baselines.for_check(result.check_hash):
+            is_crossed = result.crossing is not None and result.crossing.versions > baseline.version
+            if is_crossed or baselines.versions[baseline.version].code == self._work.change.tree:
+                continue
+            if (baseline.result and baseline.result.runner) or self._tests_differ(baseline.version):
+                return True
+        return False
+
+    def _tests_differ(self, version: int) -> bool:
+        if version not in self._differ:
+            kept = self._work.state.baselines.versions[version]
+            self._differ[version] = tests_differ(self._work, kept_tree(self._work, kept))
+        return self._differ[version]
 
 
 def bent_tests(crossings: Mapping[str, Crossing]) -> list[Blocker]:

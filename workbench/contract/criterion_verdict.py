@@ -8,7 +8,7 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
-from workbench.contract.bent_tests import is_crossing_owed, standing
+from workbench.contract.bent_tests import OwedCrossings, standing
 from workbench.contract.recorded_runs import holds_quote, outputs_of
 from workbench.domain.criteria import CheckResult
 from workbench.domain.crossing import Crossing
@@ -52,10 +52,11 @@ def term_hash(criterion: Criterion) -> str:
 
 def assess_criteria(work: PlannedWork, criteria: list[Criterion]) -> list[Assessed]:
     outputs = functools.cache(functools.partial(outputs_of, work.repo))
+    owed = OwedCrossings(work)
     rows = []
     for criterion in criteria:
         if criterion.command:
-            rows.append(_assess_check(work, criterion, outputs))
+            rows.append(_assess_check(work, criterion, outputs, owed))
         else:
             rows.append(_assess_manual(work, criterion))
     return rows
@@ -74,7 +75,9 @@ def _assess_manual(work: PlannedWork, criterion: Criterion) -> Assessed:
     return Assessed(criterion, "verified", f"signed by {signed.by}")
 
 
-def _assess_check(work: PlannedWork, criterion: Criterion, outputs: _Outputs) -> Assessed:
+def _assess_check(
+    work: PlannedWork, criterion: Criterion, outputs: _Outputs, owed: OwedCrossings
+) -> Assessed:
     runs = work.state.checks.runs_of(criterion.id, criterion.check_hash)
     verify_runs = [run for run in runs if run.step == "verify"]
     if not verify_runs:
@@ -88,12 +91,15 @@ def _assess_check(work: PlannedWork, criterion: Criterion, outputs: _Outputs) ->
     flaky = {"pass", "fail"} <= {run.result.outcome for run in on_this_code}
     row = Assessed(criterion, verdict, why, latest, flaky)
     if latest.result.passed and work.state.frozen and not only_inspects(criterion.command or ""):
-        _hold_to_crossing(work, row, [run for run in verify_runs if run.tree == tree][-1].result)
+        verified = [run for run in verify_runs if run.tree == tree][-1]
+        _hold_to_crossing(work, row, verified.result, owed)
     return row
 
 
-def _hold_to_crossing(work: PlannedWork, row: Assessed, result: CheckResult) -> None:
-    if is_crossing_owed(work, result):
+def _hold_to_crossing(
+    work: PlannedWork, row: Assessed, result: CheckResult, owed: OwedCrossings
+) -> None:
+    if owed.include(result):
         row.verdict, row.why = "unverified", "it was not held to the frozen tests; verify again"
         row.is_uncrossed = True
         return

@@ -3,9 +3,12 @@
 import os
 import re
 from collections.abc import Iterable
+from pathlib import Path
 
+from workbench.contract.recorded_runs import rolls_of
 from workbench.domain.crossing import KeptFile, KeptTests
 from workbench.errors import Incomplete
+from workbench.files import write_atomically
 from workbench.git.diff_base import branch_base
 from workbench.git.entries import (
     blob_of,
@@ -17,14 +20,17 @@ from workbench.git.entries import (
     tree_with,
 )
 from workbench.git.file_changes import changes_between
-from workbench.git.repository import HOME
+from workbench.git.repository import HOME, Repository, join_paths
 from workbench.plan.inspections import only_inspects
-from workbench.suite.conventions import is_named_like_a_check, is_snapshot
+from workbench.runners.roll import Case
+from workbench.suite.conventions import is_named_like_a_check, is_snapshot, is_test_by_convention
 from workbench.suite.halves import Halves
+from workbench.suite.syntax import language_of
 from workbench.text import listed
 from workbench.work.model import PlannedWork
 
 FOLDER = "frozen"
+_SCRIPT_SUFFIXES = (".py", ".sh", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl")
 _WORD = re.compile(r"[\w./@+-]+")
 
 
@@ -32,8 +38,8 @@ def halves_of(work: PlannedWork) -> Halves:
     """Once there is a freeze, only a refreeze can change what counts as a test."""
     frozen = work.state.frozen
     if frozen:
-        return Halves(work.repo, frozen.contract.tests, work.state.baselines.scripts)
-    return Halves(work.repo, work.contract.tests, scripts_of(work))
+        return Halves(work.repo, frozen.contract.tests, work.state.baselines.found_tests)
+    return Halves(work.repo, work.contract.tests, found_tests(work))
 
 
 def files_taken_for_tests(work: PlannedWork) -> list[str]:
@@ -57,17 +63,36 @@ def paths_named(command: str) -> list[str]:
     return [os.path.normpath(word) for word in dict.fromkeys(_WORD.findall(command))]
 
 
-def scripts_of(work: PlannedWork) -> list[str]:
-    """Files that a check runs, and that are named like checks."""
+def found_tests(work: PlannedWork) -> list[str]:
+    """Files that no convention names: scripts that checks run, and where a runner found tests."""
     commands = [criterion.command or "" for criterion in work.checked]
-    names = {name for command in commands for name in paths_named(command)}
-    found = [name for name in sorted(names) if is_named_like_a_check(name)]
-    return [
+    named = {name for each in commands if not only_inspects(each) for name in paths_named(each)}
+    root = work.repo.root
+    # One with a suffix may be written later.
+    found = {
         name
-        for name in found
-        if (work.repo.root / name).is_file()
-        and any(name in command and not only_inspects(command) for command in commands)
-    ]
+        for name in filter(is_named_like_a_check, named)
+        if (root / name).is_file() or name.endswith(_SCRIPT_SUFFIXES)
+    }
+    candidates = []
+    latest = work.state.checks.latest
+    for roll in (rolls_of(work.repo, latest.run) if latest else {}).values():
+        cases = {case.place: case for case in roll.cases if case.place not in named}
+        for place, case in cases.items():
+            if not is_test_by_convention(place) and (root / place).is_file():
+                candidates.append(case)
+    found.update(case.place for case in candidates if _is_test_file(root / case.place, case))
+    return sorted(found)
+
+
+def _is_test_file(file: Path, case: Case) -> bool:
+    """A runner also finds doc-tests and in-source tests, in files that are work."""
+    if language_of(file.name) is None:
+        return True
+    from workbench.suite.outline import outline
+
+    statements = outline(file.name, file.read_text(errors="replace")) or []
+    return any(each.is_test and each.title == case.title for each in statements)
 
 
 def tested_tree(work: PlannedWork, just_made: Iterable[str] = ()) -> str:
@@ -99,8 +124,8 @@ def tests_differ(work: PlannedWork, tree: str) -> bool:
 def keep_tests(work: PlannedWork, base: str) -> KeptTests:
     """What no commit may ever hold is written beside the ledger, so that a clone gets it too."""
     repo, change = work.repo, work.change
-    scripts = scripts_of(work)
-    halves = Halves(repo, work.contract.tests, [*work.state.baselines.scripts, *scripts])
+    found = found_tests(work)
+    halves = Halves(repo, work.contract.tests, [*work.state.baselines.found_tests, *found])
     tree, base_tree = tested_tree(work), change.code_of(base)
     fork = change.code_of(branch_base(repo, work.config.target))
     since_fork = {file.path: file for file in changes_between(repo, fork, tree)}
@@ -116,19 +141,28 @@ def keep_tests(work: PlannedWork, base: str) -> KeptTests:
         file.path for file in changes_between(repo, halves.crossed(tree, base_tree), tree)
     }
     files = [file for file in files if file.path in with_tests]
-    _write_beside_ledger(work, [file.kept for file in files])
-    return KeptTests(change.tree, tree, base_tree, files, scripts)
+    kept = KeptTests(change.tree, tree, base_tree, files, found)
+    _keep_from_collection(work.repo, kept)
+    write_beside_ledger(work.repo, kept)
+    return kept
 
 
-def _write_beside_ledger(work: PlannedWork, entries: list[str]) -> None:
+def _keep_from_collection(repo: Repository, kept: KeptTests) -> None:
+    """As with the ledger's journal, a reset or a clean must not take them."""
+    blobs = {blob_of(file.kept) for file in kept.files if is_file(file.kept)}
+    if blobs:
+        rows = [f"100644 blob {blob}\t{blob}" for blob in blobs]
+        tree = repo.git("mktree", "-z", stdin=join_paths(rows))
+        repo.git("update-ref", f"refs/workbench/frozen/{tree}", tree)
+
+
+def write_beside_ledger(repo: Repository, kept: KeptTests) -> None:
     """Git knows a file by its content, so committing these under any name is enough."""
-    for entry, content in read_entries(work.repo, entries).items():
-        work.repo.prepare_home()
-        path = work.repo.own_path(FOLDER, blob_of(entry))
-        path.parent.mkdir(exist_ok=True)
-        path.write_bytes(content)
-        # As with the ledger's journal, a reset or a clean must not take them.
-        work.repo.git("update-ref", f"refs/workbench/frozen/{blob_of(entry)}", blob_of(entry))
+    paths = {file.kept: repo.own_path(FOLDER, blob_of(file.kept)) for file in kept.files}
+    lacking = [entry for entry, path in paths.items() if not path.exists()]
+    for entry, content in read_entries(repo, lacking).items():
+        repo.prepare_home()
+        write_atomically(paths[entry], content)
 
 
 def kept_tree(work: PlannedWork, kept: KeptTests) -> str:

@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from workbench.contract.bent_tests import bent_tests, standing
+from workbench.contract.kept_tests import write_beside_ledger
 from workbench.contract.recorded_runs import void_message
 from workbench.contract.run import commands_of, run_here
 from workbench.domain.blockers import Blocker, BlockerKind
@@ -56,6 +57,8 @@ def verify(
         objection = "Nothing ran: every criterion is manual. A person signs those with `sign`."
         return Verification(Ran("verify", "", "", "", []), [objection])
     ran = run_and_cross(work, criteria, emit, jobs, afresh)
+    for kept in work.state.baselines.versions:
+        write_beside_ledger(work.repo, kept)  # A `git clean` may have taken them.
     if write and not ran.rewrote:
         _write_claims(work, ran, emit)
     crossings = {}

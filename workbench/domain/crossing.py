@@ -1,11 +1,14 @@
 """What the crossed runs showed of one check's tests, and the tests that they were held to."""
 
 from collections.abc import Iterable
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from workbench.domain.record import Record
+
+# Anyone may have written a ledger, and these become file names and lines that git reads.
+_Entry = Annotated[str, Meta(pattern=r"^(?:\d{6} [0-9a-f]{40,64})?\Z")]
 
 
 class Excerpt(Record):
@@ -81,10 +84,10 @@ class KeptFile(Record):
     """Each version is a git mode and blob, or empty where there was no such file."""
 
     path: str
-    kept: str
-    at_fork: str
+    kept: _Entry
+    at_fork: _Entry
     """Where the branch left its target. Other people's later edits are merged from here."""
-    at_base: str
+    at_base: _Entry
 
 
 class KeptTests(Record):
@@ -97,5 +100,5 @@ class KeptTests(Record):
     base: str = ""
     """The base's tree at that moment."""
     files: list[KeptFile] = []
-    scripts: list[str] = []
-    """Files that are tests because a check runs them."""
+    found: list[str] = []
+    """Files that are tests because of how checks run them, and not by convention."""

@@ -111,7 +111,7 @@ def enter_commits(
 
     texts = []
     for candidate in candidates:
-        checked = _check(work, candidate, emit)
+        checked = _check(work, candidate, base, emit)
         candidate.side.failures = checked.failures
         report = before.blindfold.filter_text(checked.report)
         texts.append(hide(f"{report}\n{candidate.diff}"))
@@ -176,9 +176,14 @@ def _subject(task: str, before: Snapshot, candidates: list[_Candidate]) -> str:
     return "\n".join([task, *old_texts])
 
 
-def _check(work: PlannedWork, candidate: _Candidate, emit: Emit) -> _Checked:
-    results = check_commit(work, candidate.side.commit, emit) if work.checked else []
-    return _Checked(results, _breaches(work, candidate))
+def _check(work: PlannedWork, candidate: _Candidate, base: str, emit: Emit) -> _Checked:
+    breaches = _breaches(work, candidate)
+    if not work.checked:
+        return _Checked([], breaches)
+    checked = check_commit(work, candidate.side.commit, base, emit)
+    if checked.weakened:
+        breaches.append(f"weakened {listed(dict.fromkeys(checked.weakened))}")
+    return _Checked(checked.results, breaches)
 
 
 def _breaches(work: PlannedWork, candidate: _Candidate) -> list[str]:

@@ -9,7 +9,7 @@ from workbench.contract.run import commands_of, require_approval
 from workbench.errors import BadInput, Refused
 from workbench.git.repository import Repository
 from workbench.judge.commits import enter_commits, require_steady_contract
-from workbench.judge.entrants import Entrant, run_strategies
+from workbench.judge.entrants import Entrant, handed_over_files, run_strategies
 from workbench.judge.judging import Comparison, judge_contest
 from workbench.judge.kinds import kind_of
 from workbench.judge.pairwise import Judge
@@ -87,10 +87,9 @@ def _require_fair_start(work: PlannedWork) -> None:
 
 
 def _uncommitted_work(work: PlannedWork) -> list[str]:
-    """Not the plan or the protected files, which a strategy is given, nor the gate."""
+    """Not the plan, tests or protected files, which a strategy is given, nor the gate."""
     repo = work.repo
     changed = work.change.since(repo.require_commit("HEAD")).paths
     gate = find_gate(repo, work.config)
-    return [
-        path for path in changed if path not in work.protected_files and repo.root / path != gate
-    ]
+    given = handed_over_files(work)
+    return [path for path in changed if path not in given and repo.root / path != gate]

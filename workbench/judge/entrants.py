@@ -82,7 +82,7 @@ def _add_worktree(work: PlannedWork, entrant: Entrant) -> None:
     worktree.git("update-index", "--skip-worktree", "-z", "--stdin", stdin=join_paths(hidden))
     for path in hidden:
         (root / path).unlink(missing_ok=True)
-    for path in (work.plan.path, *_handed_over(work)):
+    for path in (work.plan.path, *handed_over_files(work)):
         if make_way_for(root / path, root):
             (root / path).unlink(missing_ok=True)
             shutil.copy(work.repo.root / path, root / path)
@@ -90,7 +90,7 @@ def _add_worktree(work: PlannedWork, entrant: Entrant) -> None:
         IgnoredFiles(work.repo).lend_packages(root)
 
 
-def _handed_over(work: PlannedWork) -> dict[str, str]:
+def handed_over_files(work: PlannedWork) -> dict[str, str]:
     """The hash of each protected file, and of each test that is not committed as it is."""
     uncommitted = work.change.since(work.repo.head or work.repo.empty_tree).files
     is_test = halves_of(work).is_test
@@ -150,7 +150,7 @@ def _run_command(work: PlannedWork, strategy: Strategy, root: Path, stop: Event)
 def _commit(work: PlannedWork, worktree: Repository, untracked_at_start: set[str]) -> None:
     """Leave out what was laid over or set up: it would collide with the person's own copy."""
     left_out = {work.plan.path, HOME}
-    handed_over = _handed_over(work)
+    handed_over = handed_over_files(work)
     left_out |= untracked_at_start - set(handed_over)
     left_out |= _untouched(handed_over, worktree.root)
     worktree.git("add", "--all")

@@ -14,7 +14,9 @@ _LOOKS = set(
     "prettier biome oxlint tsc gofmt golangci-lint staticcheck rustfmt "
     "shellcheck markdownlint".split()
 )
-_LOOKING_TASK = re.compile(r"(?:lint|format|fmt|type-?check|types|mypy|build|docs|vet|clippy)\b")
+_LOOKING_TASK = re.compile(
+    r"(?:lint|format|fmt|type-?check|types|mypy|build|docs|vet|clippy)\b(?!.*test)"
+)
 _RUNS_TASKS = {"make", "just", "npm", "pnpm", "yarn", "bun", "go", "cargo"}
 
 

@@ -33,10 +33,9 @@ _ONLY_PRINTS = re.compile(
 )
 # Runs whose output and exit code cannot tell a pass from nothing, and what makes them able to.
 _BLIND_SPOTS = [
-    (r"\bgo test\b(?!.* -(?:v|json)\b)", "go prints ok when every test is skipped. Add -v."),
     (r"\bprove\b(?!.* -\w*v)", "prove prints ok when every test is skipped. Add -v."),
     (r"--if-present\b", "--if-present passes silently when the script is missing. Remove it."),
-    (r"--passWithNoTests\b", "--passWithNoTests hides a missing test file. Remove it."),
+    (r"--pass-?[Ww]ith-?[Nn]o-?[Tt]ests\b", "That flag hides a missing test file. Remove it."),
     (r"\bcargo test\b.*\|\s*tail", "tail keeps only the doc-tests' summary. Remove it."),
     (r"\bpython3? \S*test\w*\.py$", "A test file that calls no runner passes. Use -m unittest."),
     (

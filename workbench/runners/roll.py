@@ -56,6 +56,10 @@ def roll_of(runner: str, cases: list[Case]) -> Roll:
     return Roll(runner, counts[Status.PASSED], counts[Status.FAILED], list(latest.values()))
 
 
+def red_cases(roll: Roll | None) -> list[Case]:
+    return [case for case in roll.cases if case.is_red] if roll else []
+
+
 def unanswered(called: list[Case], earlier: Roll, later: Roll) -> list[Case]:
     """Those of the earlier run's tests that a later run of the same tests did not reach.
 

@@ -52,8 +52,8 @@ class Baselines(Struct):
         return [held.frozen, Baseline(held.earlier)]
 
     @property
-    def scripts(self) -> list[str]:
-        return [path for version in self.versions for path in version.scripts]
+    def found_tests(self) -> list[str]:
+        return [path for version in self.versions for path in version.found]
 
     def freeze(self, event: Frozen, ran: Ran | None) -> None:
         """`ran` is the run that allowed it. A version with no files is the base's own tests."""

@@ -25,7 +25,7 @@ _SETTINGS = (
     r"|(?:jest|vitest|playwright|cypress|ava|karma)\.(?:[\w-]+\.)*(?:conf|config|setup|workspace)"
     r"(?:\.[\w-]+)+|phpunit\.xml(?:\.dist)?|nextest\.toml)$"
 )
-_CHECKER = r"(?:^|[/._-])(?:tests?|checks?|verify|smoke|acceptance|expected)(?:[._-][^/]*)?$"
+_CHECKER = r"(?:^|[/._-])(?:tests?|checks?|verify|smoke|repro|acceptance|expected)(?:[._-][^/]*)?$"
 
 
 def is_test_by_convention(path: str) -> bool:

@@ -15,58 +15,85 @@ _LEAVES_A_MARK = re.compile(
 )
 
 
+class Version:
+    """One side of the edit."""
+
+    def __init__(self, path: str, text: str | None) -> None:
+        statements = outline(path, text or "")
+        self.is_readable = statements is not None
+        self.statements = statements or []
+        self.by_title: dict[Title, list[Statement]] = defaultdict(list)
+        for statement in self.statements:
+            self.by_title[statement.title].append(statement)
+        self.tests = {each.title: each for each in self.statements if each.is_test}
+
+    def order(self, among: set[Title]) -> list[Title]:
+        """Sorting imports is a formatter's job, so their order does not count."""
+        return [
+            each.title for each in self.statements if each.title in among and not each.is_import
+        ]
+
+
 class EditedFile:
     def __init__(self, path: str, old: str | None, new: str | None) -> None:
-        """A version is None where there is no such file."""
+        """A text is None where there is no such file."""
         self.path = path
         self.old = old
         self.new = new
 
     @cached_property
-    def _outlines(self) -> tuple[dict[Title, list[Statement]], dict[Title, list[Statement]]] | None:
-        old, new = outline(self.path, self.old or ""), outline(self.path, self.new or "")
-        if old is None or new is None:
-            return None
-        return _by_title(old), _by_title(new)
+    def before(self) -> Version:
+        return Version(self.path, self.old)
+
+    @cached_property
+    def after(self) -> Version:
+        return Version(self.path, self.new)
+
+    @property
+    def _is_readable(self) -> bool:
+        return self.before.is_readable and self.after.is_readable
 
     @cached_property
     def _edited(self) -> list[Statement]:
         """The statements of either version that the other does not have."""
-        old, new = self._outlines or ({}, {})
         edited = []
-        for title in old.keys() | new.keys():
-            before, after = old.get(title, []), new.get(title, [])
-            if len(before) != len(after) or not all(map(_are_alike, before, after)):
-                edited += [*before, *after]
+        for title in self.before.by_title.keys() | self.after.by_title.keys():
+            old, new = self.before.by_title.get(title, []), self.after.by_title.get(title, [])
+            if len(old) != len(new) or not all(map(_are_alike, old, new)):
+                edited += [*old, *new]
         return edited
 
-    @property
-    def is_only_formatted(self) -> bool:
-        if self.old is None or self.new is None or self._outlines is None or self._edited:
-            return False
-        old, new = self._outlines
-        # In these, the order of statements decides what a name means, and what runs first.
-        return _in_order(old) == _in_order(new)
+    @cached_property
+    def edited_tests(self) -> set[Title]:
+        return {statement.title for statement in self._edited if statement.is_test}
 
-    @property
-    def may_affect_other_files(self) -> bool:
-        if language_of(self.path) != "python":
-            return False
-        return self._outlines is None or self._leaves_a_mark
+    @cached_property
+    def _is_reordered(self) -> bool:
+        kept = self.before.by_title.keys() - {statement.title for statement in self._edited}
+        return self.before.order(kept) != self.after.order(kept)
 
     @cached_property
     def _leaves_a_mark(self) -> bool:
         return any(_LEAVES_A_MARK.search(statement.source) for statement in self._edited)
 
+    @property
+    def is_only_formatted(self) -> bool:
+        if self.old is None or self.new is None or not self._is_readable:
+            return False
+        return not (self._edited or self._is_reordered)
+
+    @property
+    def may_affect_other_files(self) -> bool:
+        """JavaScript's runners give each file a world of its own."""
+        return language_of(self.path) == "python" and (self._leaves_a_mark or not self._is_readable)
+
     @cached_property
     def untouched(self) -> set[Title]:
         """The tests that are the same in both versions, as is all that they use."""
-        if self._outlines is None or self._leaves_a_mark:
+        if not self._is_readable or self._leaves_a_mark or self._is_reordered:
             return set()
-        old, _ = self._outlines
-        everything = [statement for group in old.values() for statement in group]
         users = defaultdict(list)
-        for statement in everything:
+        for statement in self.before.statements:
             for word in statement.words:
                 users[word].append(statement)
         touched: set[Title] = set()
@@ -76,36 +103,12 @@ class EditedFile:
             if statement.title not in touched:
                 touched.add(statement.title)
                 waiting += users[statement.name]
-        return {
-            statement.title
-            for statement in everything
-            if statement.is_test
-            and statement.title not in touched
-            and not any(
-                (*statement.scope[:depth], "") in touched for depth in range(len(statement.title))
-            )
-        }
-
-    def tests(self, side: int) -> list[Statement]:
-        """Those of the old version, for 0, or of the new."""
-        if self._outlines is None:
-            return []
-        return [group[-1] for group in self._outlines[side].values() if group[-1].is_test]
-
-    @property
-    def edited_tests(self) -> set[Title]:
-        return {statement.title for statement in self._edited if statement.is_test}
+        return {title for title in self.before.tests if not _rests_on(title) & touched}
 
 
-def _by_title(statements: list[Statement]) -> dict[Title, list[Statement]]:
-    grouped: dict[Title, list[Statement]] = {}
-    for statement in statements:
-        grouped.setdefault(statement.title, []).append(statement)
-    return grouped
-
-
-def _in_order(grouped: dict[Title, list[Statement]]) -> list[Title]:
-    return [title for title, group in grouped.items() if group[0].is_test or not title[-1]]
+def _rests_on(test: Title) -> set[Title]:
+    """Itself, and the nameless statements of each scope around it."""
+    return {test, *((*test[:depth], "") for depth in range(len(test)))}
 
 
 def _are_alike(one: Statement, other: Statement) -> bool:

@@ -1,19 +1,26 @@
 """How the tests differ between two trees that hold the same work."""
 
 import re
+from collections.abc import Callable
 from functools import cached_property
 from posixpath import basename
+from typing import NamedTuple
 
 from workbench.git.entries import read_entries
 from workbench.git.file_changes import changes_between
 from workbench.runners.roll import Case
 from workbench.suite.conventions import is_test_module, module_of_snapshot
-from workbench.suite.edited_file import EditedFile
+from workbench.suite.edited_file import EditedFile, Version
 from workbench.suite.halves import Halves
 from workbench.suite.outline import Statement
 from workbench.suite.syntax import language_of
 
-OLD, NEW = 0, 1
+_SOURCE_ENDINGS = ("py", "[jt]s", "[cm][jt]s", "[jt]sx")
+
+
+class Source(NamedTuple):
+    file: EditedFile
+    test: Statement
 
 
 class Edits:
@@ -31,6 +38,11 @@ class Edits:
 
         files = [EditedFile(each.path, text(each.before), text(each.after)) for each in changes]
         self.files = {file.path: file for file in files if not file.is_only_formatted}
+
+    @property
+    def rewritten(self) -> list[EditedFile]:
+        """The files that were changed or deleted, rather than added."""
+        return [file for file in self.files.values() if file.old is not None]
 
     @cached_property
     def _with_new_snapshots(self) -> set[str | None]:
@@ -51,7 +63,7 @@ class Edits:
     def _is_any_imported(self, modules: list[str]) -> bool:
         names = "|".join(re.escape(basename(path).rpartition(".")[0]) for path in modules)
         pattern = rf"(import|from|require|pytest_plugins)[^A-Za-z].*({names})([^A-Za-z0-9_]|$)"
-        sources = ("*.py", "*.[jt]s", "*.[cm][jt]s", "*.[jt]sx")
+        sources = [f"*{word}*.{end}" for word in ("test", "spec") for end in _SOURCE_ENDINGS]
         found = self.halves.repo.try_git("grep", "-lE", "-e", pattern, self.new, "--", *sources)
         return bool(found)
 
@@ -62,37 +74,51 @@ class Edits:
         file = self.files.get(case.place)
         return file is None or case.title in file.untouched
 
-    def source_of(self, case: Case, side: int) -> tuple[EditedFile, Statement] | None:
-        """Where the test is written, if that is in a file that changed."""
-        if language_of(case.place):
-            files = [self.files[case.place]] if case.place in self.files else []
-        else:
-            files = list(self.files.values())
-        for file in files:
-            for test in file.tests(side):
-                # A Rust test's name starts with its file's module.
-                if case.title[-len(test.title) :] == test.title:
-                    return file, test
-        return None
+    def old_source(self, case: Case) -> Source | None:
+        """Where the test was written, if that is in a file that changed."""
+        return _find(case, [(file, file.before) for file in self._files_for(case)])
+
+    def new_source(self, case: Case) -> Source | None:
+        return _find(case, [(file, file.after) for file in self._files_for(case)])
+
+    def _files_for(self, case: Case) -> list[EditedFile]:
+        """Go, cargo and node do not say in which file a test is."""
+        if language_of(case.place) is None:
+            return list(self.files.values())
+        return [self.files[case.place]] if case.place in self.files else []
 
     def renamed(self, gone: list[Case], added: list[Case]) -> set[str]:
         """The old and the new names of the tests that were only renamed or moved."""
-        old, new = self._by_body(gone, OLD), self._by_body(added, NEW)
+        if not (gone and added):
+            return set()
+        old, new = _by_body(gone, self.old_source), _by_body(added, self.new_source)
         return {name for body in old.keys() & new.keys() for name in old[body] + new[body]}
-
-    def _by_body(self, cases: list[Case], side: int) -> dict[tuple[str, ...], list[str]]:
-        names: dict[tuple[str, ...], list[str]] = {}
-        for case in cases:
-            found = self.source_of(case, side)
-            if found:
-                names.setdefault(found[1].meaning_without_name, []).append(case.name)
-        return names
 
     @property
     def only_adds(self) -> bool:
         """Every test that there was, and all that it uses, is as it was."""
-        for file in self.files.values():
-            old_tests = {test.title for test in file.tests(OLD)}
-            if file.old is not None and not (old_tests and old_tests <= file.untouched):
+        for file in self.rewritten:
+            old_tests = file.before.tests.keys()
+            if not (old_tests and old_tests <= file.untouched):
                 return False
         return True
+
+
+def _find(case: Case, versions: list[tuple[EditedFile, Version]]) -> Source | None:
+    # A Rust test's name starts with its file's module, which the file itself does not say.
+    for start in range(len(case.title)):
+        for file, version in versions:
+            if case.title[start:] in version.tests:
+                return Source(file, version.tests[case.title[start:]])
+    return None
+
+
+def _by_body(
+    cases: list[Case], source_of: Callable[[Case], Source | None]
+) -> dict[tuple[str, ...], list[str]]:
+    names: dict[tuple[str, ...], list[str]] = {}
+    for case in cases:
+        source = source_of(case)
+        if source:
+            names.setdefault(source.test.meaning_without_name, []).append(case.name)
+    return names

@@ -10,7 +10,7 @@ from workbench.runners.roll import Case
 from workbench.store.secrets import redact
 from workbench.suite.conventions import is_test_module, module_of_snapshot
 from workbench.suite.edited_file import EditedFile
-from workbench.suite.edits import NEW, OLD, Edits
+from workbench.suite.edits import Edits
 from workbench.text import counted, shorten
 
 MOST_EXCERPTS = 3
@@ -21,15 +21,15 @@ _LONGEST_COMPARED = 3000
 
 def excerpts_for(case: Case, edits: Edits) -> list[Excerpt]:
     """The test itself if it was edited; or else what changed around it, the nearest first."""
-    old, new = edits.source_of(case, OLD), edits.source_of(case, NEW)
-    if old and old[1].title in old[0].edited_tests:
-        file = old[0]
-        before = old[1].lines_in(file.old or "")
-        after = new[1].lines_in(new[0].new or "") if new else ""
+    old, new = edits.old_source(case), edits.new_source(case)
+    if old and old.test.title in old.file.edited_tests:
+        file = old.file
+        before = old.test.lines_in(file.old or "")
+        after = new.test.lines_in(new.file.new or "") if new else ""
         if max(before.count("\n"), after.count("\n")) >= _MOST_LINES and after:
             return excerpts_of([EditedFile(file.path, before, after)])
         return [_excerpt(file.path, before.splitlines(), after.splitlines())]
-    own = old[0].path if old else case.place
+    own = old.file.path if old else case.place
     files = edits.files.values()
     near = [file for file in files if own in (file.path, module_of_snapshot(file.path))]
     shared = [file for file in files if file not in near and not is_test_module(file.path)]

@@ -15,11 +15,11 @@ _SIGNS_OF_TESTS = {"py": (b">>>",), "rs": (b"test", b"```")}
 
 
 class Halves:
-    def __init__(self, repo: Repository, globs: Sequence[str], named: Sequence[str] = ()) -> None:
-        """`globs` correct the conventions. `named` are scripts that checks run."""
+    def __init__(self, repo: Repository, globs: Sequence[str], found: Sequence[str] = ()) -> None:
+        """`globs` correct the conventions. `found` are tests that those do not know."""
         self.repo = repo
         self._decide = glob_decider(globs)
-        self._named = set(named)
+        self._found = set(found)
         self._crossed: dict[tuple[str, str], str] = {}
 
     def is_test(self, path: str) -> bool:
@@ -27,7 +27,7 @@ class Halves:
         decided = self._decide(path)
         if decided is not None:
             return decided
-        return path in self._named or is_test_by_convention(path)
+        return path in self._found or is_test_by_convention(path)
 
     def may_hold_tests(self, path: str) -> bool:
         """Whether the whole file is a test, or a part of it could be."""

@@ -37,6 +37,7 @@ class Statement(Struct, dict=True):
     nodes: list["SgNode"]
     language: str
     is_test: bool = False
+    is_import: bool = False
 
     @property
     def title(self) -> Title:
@@ -99,7 +100,9 @@ def _python(block: "SgNode", scope: Title, language: str) -> Iterator[Statement]
             module = node.field("module_name")
             for imported in node.field_children("name"):
                 bound = field_text(imported, "alias") or imported.text().partition(".")[0]
-                yield Statement(scope, bound, [module or imported, imported], language)
+                yield Statement(
+                    scope, bound, [module or imported, imported], language, is_import=True
+                )
         else:
             assigned = re.match(r"(\w+) *[:=]", node.text())
             is_plain = node.kind() == "expression_statement" and assigned
@@ -117,7 +120,8 @@ def _javascript(block: "SgNode", scope: Title, language: str) -> Iterator[Statem
             continue
         bindings = list(_javascript_bindings(node))
         for name, nodes in bindings or [("", [node])]:
-            yield Statement(scope, name, nodes, language)
+            is_import = bool(name) and node.kind() == "import_statement"
+            yield Statement(scope, name, nodes, language, is_import=is_import)
 
 
 def _javascript_call(

@@ -59,6 +59,8 @@ def meaning_of(node: "SgNode", language: str) -> Iterator[str]:
             yield next_.text().strip("'\"")
         elif not children or "comment" in kind or kind.endswith(("_content", "_literal")):
             yield next_.text()
+        elif kind == "subscript" and next_.text().endswith(",]"):
+            yield next_.text()  # That comma makes a tuple.
         elif kind in _ONLY_WRAPS:
             waiting += reversed(children)
         else:

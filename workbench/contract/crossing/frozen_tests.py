@@ -1,31 +1,28 @@
-"""The frozen tests on today's work, and the roll call: each must be seen to pass."""
+"""The frozen tests on today's work: they must be green."""
 
 import re
-from itertools import groupby
 
 from msgspec import Struct
 
 from workbench.contract.check import CheckRun
+from workbench.contract.crossing.roll_call import all_answer, call_roll
 from workbench.contract.crossing.runs import (
     EVERYTHING,
     CopyTrouble,
     CrossedRuns,
     is_clean,
-    red_cases,
 )
 from workbench.contract.crossing.then import Then
+from workbench.contract.crossing.weakenings import unnamed_weakening, weakenings_of
 from workbench.contract.kept_tests import paths_named
 from workbench.domain.crossing import Weakening
 from workbench.git.entries import entries_at, tree_with
+from workbench.runners.counts import count_tests
 from workbench.runners.probes import LeaveOut
-from workbench.runners.roll import Case, Roll, Status, unanswered
+from workbench.runners.roll import Case, Status, red_cases
 from workbench.suite.conventions import is_runner_settings
-from workbench.suite.excerpts import clipped, excerpts_for, excerpts_of
 from workbench.suite.syntax import language_of
-from workbench.text import counted
 
-MOST_SHOWN = 20
-_FAILURE_LINES = 12
 _NOT_WRITTEN_YET = re.compile(
     r"not found|No such file|No rule to make|Missing script|No test files found|no \w+ target named"
     r"|can't open file|Could not find|Cannot find any files|0 matches|No tests matching"
@@ -34,7 +31,7 @@ _UNITTEST_NOT_WRITTEN_YET = re.compile(r"has no attribute '[Tt]est|No module nam
 
 
 class FrozenResult(Struct):
-    weakened: list[Weakening] = []
+    weakened: list[Weakening]
     removed: list[Case] = []
 
 
@@ -43,41 +40,43 @@ class FrozenTests:
         self.runs = runs
         self.then = then
         self.edits = then.edits
-        named = paths_named(runs.criterion.command or "")
+        self.named = paths_named(runs.criterion.command or "")
         self.new_files = [
-            path for path, file in self.edits.files.items() if file.old is None and path in named
+            path
+            for path, file in self.edits.files.items()
+            if file.old is None and path in self.named
         ]
         """Tests that were not written then, and that the check names: it needs them to run."""
 
     def hold(self) -> FrozenResult:
+        today = self.runs.today.roll
         if not self.edits.files:
-            return FrozenResult(self._roll_call(self.runs.today.roll, EVERYTHING))
+            return FrozenResult(call_roll(self.runs, self.then, today))
         leave_out = self._unaffected()
         run = self._run(leave_out)
         if leave_out != EVERYTHING and not self._is_conclusive(run, leave_out):
             leave_out = EVERYTHING
             run = self._run(leave_out)
-        weakened = self._failures(run, leave_out) or self._roll_call(run.roll, leave_out)
-        passing = run.roll.passing.values() if run.roll else []
-        today = self.runs.today.roll
-        gone = unanswered_today(list(passing), run.roll, today)
-        return FrozenResult(weakened, gone)
+        found = FrozenResult(self._weakened(run, leave_out))
+        if run.roll and today and today.cases:
+            passing = run.roll.passing.values()
+            found.removed = [case for case in passing if case.name not in today.passing]
+        return found
 
     def _unaffected(self) -> LeaveOut:
         """What was red is always run: a new test could be what makes it pass today."""
         roll = self.then.roll
-        if self.edits.may_affect_any_test or (self.then.result and not (roll and roll.cases)):
+        lacks_names = self.then.result is not None and not (roll and roll.cases)
+        if lacks_names or self.edits.may_affect_any_test:
             return EVERYTHING
-        was_red = {case.name or case.place for case in red_cases(roll)}
+        was_red = {case.name for case in red_cases(roll)}
+        gone = [case for case in self.then.called if case.name not in self.runs.passing_today]
+        needed = was_red | {case.name for case in gone}
 
         def is_idle(case: Case) -> bool:
-            if case.name in was_red or case.place in was_red:
-                return False
-            was_idle = not (roll and case.name in roll.passing)
-            return self.edits.leaves_alone(case) and (case.status is Status.PASSED or was_idle)
+            return not {case.name, case.place} & needed and self.edits.leaves_alone(case)
 
-        gone = {case.place for case in self.then.called if case.name not in self.runs.passing_today}
-        return self.runs.leaving_out(is_idle, gone | set(self.edits.files))
+        return self.runs.leaving_out(is_idle, {case.place for case in gone} | set(self.edits.files))
 
     def _run(self, leave_out: LeaveOut) -> CheckRun:
         repo = self.runs.work.repo
@@ -86,58 +85,35 @@ class FrozenTests:
 
     def _is_conclusive(self, run: CheckRun, leave_out: LeaveOut) -> bool:
         """A test may need one that was left out, so a doubt is settled by running them all."""
+        if not all_answer(self.runs, self.then, run.roll):
+            return False
         red = self._red(run)
         if not red:
-            return is_clean(run, leave_out) and not self._missing(run.roll, leave_out)
+            return is_clean(run, leave_out)
         return self._pass_in_the_copy(red) or is_clean(self.runs.control(leave_out), leave_out)
+
+    def _weakened(self, run: CheckRun, leave_out: LeaveOut) -> list[Weakening]:
+        red = self._red(run)
+        if not (is_clean(run, leave_out) or red_cases(run.roll)) and self._is_telling(run):
+            self.runs.require_working_copy(leave_out)
+            return [unnamed_weakening(run, self.edits)]
+        failures = weakenings_of(self._believable(red, leave_out), self.then, run)
+        # A count cannot tell a test that failed from one that is missing.
+        if failures and not (self.then.roll and self.then.roll.cases):
+            return failures
+        absences = call_roll(self.runs, self.then, run.roll)
+        if absences and not failures:
+            self.runs.require_working_copy(leave_out)
+        return failures + absences
+
+    def _red(self, run: CheckRun) -> list[Case]:
+        red = [case for case in red_cases(run.roll) if case.place not in self.new_files]
+        if run.roll and run.roll.runner == "unittest" and not self.then.passed:
+            return [case for case in red if not _was_not_written(case)]
+        return red
 
     def _pass_in_the_copy(self, cases: list[Case]) -> bool:
         return all(case.name in self.runs.seen_passing for case in cases)
-
-    def _red(self, run: CheckRun) -> list[Case]:
-        return [
-            case
-            for case in red_cases(run.roll)
-            if case.place not in self.new_files
-            and not (case.status is Status.UNLOADED and self._was_not_written(case))
-        ]
-
-    def _was_not_written(self, case: Case) -> bool:
-        return not self.then.passed and bool(_UNITTEST_NOT_WRITTEN_YET.search(case.failure))
-
-    def _failures(self, run: CheckRun, leave_out: LeaveOut) -> list[Weakening]:
-        red = self._red(run)
-        if red:
-            return self._described(self._believable(red, leave_out), "fails", run)
-        if is_clean(run, leave_out) or red_cases(run.roll) or not self._is_telling(run):
-            return []
-        self.runs.require_working_copy(leave_out)
-        failure = clipped("\n".join(run.output.strip().split("\n")[-_FAILURE_LINES:]))
-        files = [file for file in self.edits.files.values() if file.old is not None]
-        files = files or list(self.edits.files.values())
-        names = [file.path for file in files]
-        return [Weakening(names, "fails", failure or run.result.line, excerpts_of(files))]
-
-    def _is_telling(self, run: CheckRun) -> bool:
-        """Whether a red in which no test was named can be put down to the frozen tests."""
-        result = run.result
-        if self.then.result is None or self.new_files or result.outcome == "vacuous":
-            return False
-        if not self.then.passed and result.outcome == "broken":
-            return not _NOT_WRITTEN_YET.search(result.line)
-        if run.roll and run.roll.passed and not run.roll.failed and result.outcome == "fail":
-            # Old tests need not meet today's coverage or style. Other files may be bent.
-            return any(
-                file.old is not None and self._is_script_or_data(path)
-                for path, file in self.edits.files.items()
-            )
-        return True
-
-    def _is_script_or_data(self, path: str) -> bool:
-        if path in self.runs.work.state.baselines.scripts:
-            return True
-        is_other = language_of(path) is None and not is_runner_settings(path)
-        return is_other and self.edits.halves.is_test(path) and not path.endswith(".md")
 
     def _believable(self, red: list[Case], leave_out: LeaveOut) -> list[Case]:
         """Less the tests that were green, are untouched, and cannot pass in a copy at all."""
@@ -154,80 +130,30 @@ class FrozenTests:
                 raise CopyTrouble(self.runs.copy.trouble(self.runs.criterion, control))
         return [case for case in red if case.name not in cannot_pass]
 
-    def _roll_call(self, later: Roll | None, leave_out: LeaveOut) -> list[Weakening]:
-        """`later` is a run of the same tests as were frozen, on today's work."""
-        if self._answers(later, leave_out):
-            return []
-        if self.then.may_be_outdated:
-            self.then.take_roll_again(self.runs)
-            if self._answers(later, leave_out):
-                return []
-        if self.edits.files:
-            self.runs.require_working_copy(leave_out)
-        missing = self._missing(later, leave_out)
-        if missing and later:
-            return self._described(missing, "not run", None)
-        earlier = self.then.roll
-        assert earlier is not None
-        said = f"{earlier.runner} ran {counted(earlier.ran, 'test')} at the freeze, and "
-        said += f"{later.passed:,} of them now." if later else "no runner reports now."
-        if not earlier.ran:
-            said = f"{earlier.runner} reported at the freeze, and no test runs now."
-        lacking = counted(max(earlier.ran - (later.passed if later else 0), 1), "test")
-        names = [case.name for case in missing] or [f"{lacking} of {self.runs.criterion.id}"]
-        return [Weakening(names, "not run", said, excerpts_of(self.edits.files.values()))]
-
-    def _answers(self, later: Roll | None, leave_out: LeaveOut) -> bool:
-        earlier = self.then.roll
-        if earlier is None:
+    def _is_telling(self, run: CheckRun) -> bool:
+        """Whether a red in which no test was named can be put down to the frozen tests."""
+        result = run.result
+        if self.then.result is None or result.outcome == "vacuous":
+            return False
+        if not self.then.passed:
+            is_absent = result.outcome == "broken" and _NOT_WRITTEN_YET.search(result.line)
+            if is_absent or not self.edits.rewritten:
+                return False
+        count = count_tests(run.output)
+        if result.outcome == "broken" or (count and count.failed):
             return True
-        today = self.runs.today.roll
-        if earlier.cases and any(roll and roll.cases for roll in (later, today)):
-            return not self._missing(later, leave_out)
-        return any(roll and roll.passed >= max(earlier.ran, 1) for roll in (later, today))
+        if run.roll is None or not run.roll.passed:
+            return True
+        # The runner is content. Old tests need not meet today's coverage or style, but the check
+        # may go on to a script or a golden file.
+        return any(self._is_script_or_data(file.path) for file in self.edits.rewritten)
 
-    def _missing(self, later: Roll | None, leave_out: LeaveOut) -> list[Case]:
-        earlier = self.then.roll
-        if earlier is None:
-            return []
-        absent = [case for case in self.then.called if case.name not in self.runs.passing_today]
-        return unanswered(absent, earlier, later or Roll("", 0, 0))
-
-    def _described(self, cases: list[Case], how: str, run: CheckRun | None) -> list[Weakening]:
-        """One for each test as it is written, whatever its parameters."""
-        found: list[Weakening] = []
-        ordered = sorted(cases, key=lambda case: (case.place, case.title))
-        for _, same in groupby(ordered, key=lambda case: (case.place, case.title)):
-            group = list(same)
-            names = [name for case in group for name in self._names_of(case)]
-            if len(found) > MOST_SHOWN:
-                found[-1].tests += names
-                continue
-            weakening = Weakening(names, "fails" if how == "fails" else "not run")
-            if len(found) < MOST_SHOWN:
-                weakening.failure = clipped(_failure_of(group[0], run), _FAILURE_LINES)
-                weakening.excerpts = excerpts_for(group[0], self.edits)
-            found.append(weakening)
-        return found
-
-    def _names_of(self, case: Case) -> list[str]:
-        """A file that does not load takes all its tests with it."""
-        if case.status is not Status.UNLOADED:
-            return [case.name]
-        inside = [each.name for each in self.then.called if each.place == case.place]
-        return inside or [case.name]
+    def _is_script_or_data(self, path: str) -> bool:
+        if not self.edits.halves.is_test(path) or is_runner_settings(path) or path.endswith(".md"):
+            return False
+        is_run_by_the_runner = any(case.place == path for case in self.runs.passing_today.values())
+        return language_of(path) is None or (path in self.named and not is_run_by_the_runner)
 
 
-def _failure_of(case: Case, run: CheckRun | None) -> str:
-    if run is None:
-        return ""
-    if case.status is Status.UNLOADED and not case.failure.strip():
-        return "\n".join(run.output.strip().split("\n")[:_FAILURE_LINES])
-    return case.failure
-
-
-def unanswered_today(passing: list[Case], frozen: Roll | None, today: Roll | None) -> list[Case]:
-    """The frozen tests that would pass, and are gone or skipped."""
-    if not (frozen and today and today.cases):
-        return []
-    return [case for case in passing if case.name not in today.passing]
+def _was_not_written(case: Case) -> bool:
+    return case.status is Status.UNLOADED and bool(_UNITTEST_NOT_WRITTEN_YET.search(case.failure))

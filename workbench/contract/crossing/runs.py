@@ -9,7 +9,7 @@ from workbench.contract.copies import Copy
 from workbench.plan.model import Criterion
 from workbench.progress import CheckStarted, Emit
 from workbench.runners.probes import LeaveOut
-from workbench.runners.roll import Case, Roll, Status
+from workbench.runners.roll import Case, Status
 from workbench.store import cache
 from workbench.work.model import PlannedWork
 
@@ -50,8 +50,9 @@ class CrossedRuns:
         return self.today.roll.passing if self.today.roll else {}
 
     def run(self, tree: str, leave_out: LeaveOut, what: str) -> CheckRun:
-        setup = self.work.config.setup
-        key = msgspec.json.encode([tree, self.criterion.check_hash, leave_out, setup]).decode()
+        config = self.work.config
+        content = [tree, self.criterion.check_hash, leave_out, config.setup, config.timeout]
+        key = msgspec.json.encode(content).decode()
         run = self._made.get(key)
         if run is None and not self._afresh:
             run = cache.load(self.work.repo, "crossed", key, CheckRun)
@@ -78,8 +79,7 @@ class CrossedRuns:
     def remember(self) -> None:
         """Only once they are believed: a copy that did not work may work next time."""
         for key, run in self._made.items():
-            if run.result.exit is not None:
-                cache.save(self.work.repo, "crossed", key, run)
+            cache.save(self.work.repo, "crossed", key, run)
 
     def leaving_out(self, is_idle: Callable[[Case], bool], edited: set[str]) -> LeaveOut:
         """Today's tests for which a run has no use. `edited` files may hold other tests there."""
@@ -95,10 +95,6 @@ class CrossedRuns:
             tuple(sorted({place for place, *_ in idle} - needed_files)),
             tuple(sorted(t for t in idle if t[0] in needed_files and t[1:] not in titles)),
         )
-
-
-def red_cases(roll: Roll | None) -> list[Case]:
-    return [case for case in roll.cases if case.is_red] if roll else []
 
 
 def is_clean(run: CheckRun, leave_out: LeaveOut) -> bool:

@@ -48,6 +48,7 @@ class Then:
         self.result = baseline.result
         self.roll: Roll | None = None
         """Names are kept only on the machine that ran them. The ledger has their number."""
+        self._is_by_count = False
         if self.result and self.result.runner:
             by_count = Roll(self.result.runner, self.result.ran, 0)
             self.roll = versions.rolls(baseline.run).get(self.result.id, by_count)

@@ -3,10 +3,10 @@
 from msgspec import Struct
 
 from workbench.contract.check import CheckRun
-from workbench.contract.crossing.runs import EVERYTHING, CrossedRuns, is_clean, red_cases
+from workbench.contract.crossing.runs import EVERYTHING, CrossedRuns, is_clean
 from workbench.contract.crossing.then import Then
 from workbench.runners.probes import LeaveOut
-from workbench.runners.roll import Case, Roll, Status
+from workbench.runners.roll import Case, Roll, Status, red_cases
 
 
 class BaseResult(Struct):

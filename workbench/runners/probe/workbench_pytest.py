@@ -21,7 +21,10 @@ def pytest_configure(config: Any) -> None:
         return
     listing = os.environ.get("WORKBENCH_LEAVE_OUT")
     if listing:
-        config.pluginmanager.register(_Chooser(config, listing))
+        _run_to_the_end(config)
+    # Before version 7, which brought the stash, the hooks that choose had other arguments.
+    if listing and hasattr(config, "stash"):
+        config.pluginmanager.register(_Chooser(listing))
     config.pluginmanager.register(_Recorder(config, log))
 
 
@@ -68,18 +71,21 @@ def _failure(report: Any) -> str:
     return "\n".join(marked or lines[-8:])
 
 
+def _run_to_the_end(config: Any) -> None:
+    # One failure, or one test that was not written yet, must not hide the others.
+    config.option.continue_on_collection_errors = True
+    config.option.maxfail = 0
+    # Coverage is a demand on today's whole suite, and this is another set of tests.
+    config.known_args_namespace.cov_fail_under = 0
+    config.args[:] = [argument for argument in config.args if _exists(argument)] or config.args
+
+
 class _Chooser:
-    def __init__(self, config: Any, listing: str) -> None:
+    def __init__(self, listing: str) -> None:
         with open(listing, encoding="utf-8") as file:
             left_out = json.load(file)
         self.files = set(left_out["files"])
         self.tests = set(map(tuple, left_out["tests"]))
-        # One failure, or one test that was not written yet, must not hide the others.
-        config.option.continue_on_collection_errors = True
-        config.option.maxfail = 0
-        # Coverage is a demand on today's whole suite, and this is another set of tests.
-        config.known_args_namespace.cov_fail_under = 0
-        config.args[:] = [argument for argument in config.args if _exists(argument)] or config.args
 
     def pytest_ignore_collect(self, collection_path: Any) -> "bool | None":
         return True if str(collection_path) in self.files else None
