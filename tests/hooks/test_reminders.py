@@ -5,6 +5,7 @@ import pytest
 
 from tests.support.hooks import fire
 from tests.support.project import GREETING, GREETS
+from tests.support.shop import TEST
 
 
 def context(project, event, **payload):
@@ -111,3 +112,29 @@ def test_a_push_without_a_receipt(project):
     assert "has no receipt" in after("git push")
     project.run("install", "git", "--undo", "--yes")
     assert not os.path.lexists(project.root / ".git/hooks/pre-push")
+
+
+def test_stop_and_feedback_name_the_bent_test_until_a_person_accepts_it(open_shop):
+    shop = open_shop().frozen()
+    shop.edit(TEST, "== 54", "== 49")
+    shop.run("verify", code=1)
+    for told in (fire(shop, "stop")["reason"], shop.run("feedback").out):
+        assert f"## `{TEST}::test_small` as frozen, fails on this work" in told
+        assert "-     assert total([49]) == 54\n+     assert total([49]) == 49\n" in told
+        assert told.count("```diff") == told.count("assert 49 == 54") == 1
+        assert "`AC-1` passes at the base too" in told
+        assert "mend the work" in told and "only a person runs `workbench accept`" in told
+    shop.run("accept", "--reason", "No fee after all")
+    assert fire(shop, "stop") == {}
+    assert "Nothing is open." in shop.run("feedback").out
+
+
+def test_stop_stays_short_however_many_tests_are_bent(open_shop):
+    shop = open_shop()
+    tests = "".join(f"\n\ndef test_{n}():\n    assert total([{n}]) == -1\n" for n in range(40))
+    shop.write(TEST, shop.read(TEST) + tests)
+    shop.frozen().fix()
+    shop.edit(TEST, "== -1", "> -1")
+    shop.run("verify", code=1)
+    told = fire(shop, "stop")["reason"]
+    assert len(told) < 5500 and "Left out for length" in told and "mend the work" in told

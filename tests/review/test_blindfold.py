@@ -9,6 +9,10 @@ import pytest
 
 from tests.support.project import GREETING, GREETS, table
 from tests.support.server import Reply, submit
+from tests.support.shop import BIG, PYTHON, TEST
+from workbench.review.bundle import Options
+from workbench.review.crossing_facts import MOST_CHARACTERS
+from workbench.review.prepared import PreparedRound
 
 GATE = "---\nmax: {critical: 0, major: 7}\n---\nMARKER of the %s gate, in a sentence.\n"
 HIDDEN = [
@@ -125,3 +129,84 @@ def test_a_missing_claude_says_how_to_get_it(built, tmp_path):
     (tmp_path / "bin" / "git").symlink_to(shutil.which("git"))
     os.environ["PATH"] = str(tmp_path / "bin")
     assert "Install Claude Code" in built.run("review", "--reviewer", "claude-cli", code=3).err
+
+
+def prepared(shop):
+    return PreparedRound(shop.work(), Options())
+
+
+def facts_about_tests(shop):
+    [prompt] = prepared(shop).prompts
+    return re.search(r"(?s)<(test-runs-\w+)>(.*)</\1>", prompt)[2]
+
+
+def test_reviewers_get_the_facts_about_tests_and_no_verdict(open_shop, server):
+    shop = open_shop().frozen()
+    shop.edit(TEST, "== 54", "== 49")
+    shop.edit(TEST, BIG, "\n\ndef test_none():\n    assert not total([])\n")
+    shop.run("verify", code=1)
+    facts, inputs = facts_about_tests(shop), prepared(shop).inputs
+    assert "-     assert total([49]) == 54\n+     assert total([49]) == 49\n" in facts
+    assert "assert 49 == 54" in facts and "`AC-1` passes at the base too" in facts
+    assert f"would still pass: `{TEST}::test_big`" in facts
+    assert f"green at the base too: `{TEST}::test_none`" in facts
+    shop.run("review")
+    for step in ("verify --afresh", "accept --reason MARKER", "verify"):
+        shop.run(*step.split(), code=None)
+        assert prepared(shop).inputs == inputs, step
+    assert "open the gate" in shop.run("status", code=None).out
+
+    shop.write("cart.py", shop.read("cart.py") + "# Later work.\n")
+    shop.run("verify")
+    shop.run("review")
+    assert "assert 49 == 54" in server.requests[-1].text
+    assert not re.search("MARKER|tester|(?i:weakened|hollow|proven)", server.everything)
+    assert "accept" not in facts_about_tests(shop)
+
+
+KEY = "-----BEGIN RSA PRIVATE KEY-----\n" + "".join(f"MARKER{n:058}\n" for n in range(9))
+CLAIMS = [(f"AC-{n}", "It works", "true", "", "", "pass", f"MARKER{n:058}") for n in range(9)]
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("tests/data/.env", f"PASSWORD=MARKER{4:058}\n"),
+        ("tests/data/bar.txt", GATE % f"{4:058}"),
+        ("tests/data/signing.txt", KEY + "-----END RSA PRIVATE KEY-----\n"),
+        ("tests/data/older.md", table(*CLAIMS)),
+    ],
+    ids=["credentials", "a gate", "the middle of a key", "the middle of a plan"],
+)
+def test_no_excerpt_or_failure_shows_what_the_blindfold_hides(open_shop, server, path, text):
+    reads = f"\n\ndef test_data():\n    text = open({path!r}).read()\n"
+    reads += "    assert '04' not in text, [line for line in text.splitlines() if '04' in line]\n"
+    shop = open_shop(PYTHON | {path: text, TEST: PYTHON[TEST] + reads})
+    shop.freeze(("AC-1", "Small orders pay 5", "pytest -q"))
+    shop.fix()
+    shop.edit(path, "04", "09")
+    assert "00004" in shop.run("verify", code=1).out
+    shop.run("review")
+    assert "test_data` as frozen, fails" in server.requests[0].text
+    assert not re.search("MARKER|00000[49]", server.everything)
+
+
+def test_a_failure_does_not_bring_out_a_hidden_file_that_the_test_read(open_shop, server):
+    files = PYTHON | {"deploy.env": "PASSWORD=MARKER-of-the-database\n", "GATE.md": GATE % "root"}
+    reads = "== 54, open('deploy' + '.env').read() + open('GATE' + '.md').read()"
+    shop = open_shop(files | {TEST: PYTHON[TEST].replace("== 54", reads)}).frozen()
+    shop.edit(TEST, "== 54", "== 49")
+    assert shop.run("verify", code=1).out.count("MARKER") >= 2
+    assert "assert 49 == 54" in facts_about_tests(shop)
+    assert not re.search("MARKER|major: 7", facts_about_tests(shop))
+
+
+def test_the_facts_about_tests_are_bounded(open_shop, server):
+    padding = f"    text = '{'x' * 180}'\n" * 20
+    tests = "".join(f"\n\ndef test_{n}():\n{padding}    assert total([]) < 0\n" for n in range(30))
+    shop = open_shop(PYTHON | {TEST: PYTHON[TEST] + tests}).frozen()
+    shop.fix()
+    shop.edit(TEST, "< 0", "> 0")
+    shop.run("verify", code=1)
+    facts = facts_about_tests(shop)
+    assert len(facts) < MOST_CHARACTERS and "left out for length" in facts

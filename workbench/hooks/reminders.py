@@ -4,11 +4,12 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from workbench.domain.blockers import Actor, Blocker, StageName
+from workbench.domain.blockers import Actor, Blocker, BlockerKind, StageName
 from workbench.domain.criteria import Contract
 from workbench.errors import BadInput
 from workbench.files import write_atomically
 from workbench.git.repository import Repository
+from workbench.review.feedback import bent_test_items
 from workbench.status.overview import Overview
 from workbench.store.secrets import redact
 from workbench.text import counted, digest, listed, shorten, squeeze
@@ -16,6 +17,7 @@ from workbench.work.active_plan import plan_at_hand
 from workbench.work.model import open_planned
 
 MOST_CRITERIA = 30
+_ROOM_FOR_TESTS = 4000
 _ADVICE: dict[StageName, str] = {
     "Plan": "Give each criterion a check that fails today.",
     "Falsify": "Write no code until the checks have been seen red and frozen.",
@@ -64,7 +66,8 @@ def unfinished(cwd: str, session: str) -> Unfinished | None:
         return None
     try:
         work = open_planned(ledger)
-        blockers = Overview(work).contract_blockers
+        overview = Overview(work)
+        blockers = overview.contract_blockers
     except BadInput as error:
         message = f"The frozen plan or its settings cannot be read, so nothing is verified. {error}"
         return Unfinished(_line(message, 600), is_news=True)
@@ -73,6 +76,9 @@ def unfinished(cwd: str, session: str) -> Unfinished | None:
     lines = [f"{ledger.plan} is not done:"]
     for blocker in blockers:
         lines += _blocker_lines(blocker)
+    bent = bent_test_items(overview.assessment.crossings, _ROOM_FOR_TESTS)
+    if bent:
+        lines += ["", redact("\n\n".join(bent)), ""]
     lines.append("Clear what is yours to clear, or say plainly that the work is not done.")
     message = "\n".join(lines)
     return Unfinished(message, _is_news(ledger.repo, session, work.change.tree + message))
@@ -107,6 +113,9 @@ def _next_line(overview: Overview) -> str:
 
 
 def _blocker_lines(blocker: Blocker) -> list[str]:
+    if blocker.kind in (BlockerKind.WEAKENED, BlockerKind.HOLLOW):
+        # The tests and what to do about them follow the list, in full.
+        return [f"- {_line(blocker.message)}"]
     instruction = _instruction(blocker.todo, blocker.command, blocker.actor)
     lines = [_line(f"- {_line(blocker.message)} To do: {instruction}.", 600)]
     lines += [f"  - {_line(detail)}" for detail in blocker.details[:MOST_CRITERIA]]

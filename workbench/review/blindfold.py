@@ -1,8 +1,10 @@
 """What a reviewer must never see, and the one filter that takes it out."""
 
+import contextlib
 import posixpath
 import re
 from collections.abc import Callable
+from functools import cached_property
 
 from workbench.errors import BadInput
 from workbench.exports import is_export
@@ -36,6 +38,8 @@ class Blindfold:
     def __init__(self, work: Work, versions: list[Files]) -> None:
         """`versions` are the other trees in which the gate may stand, as it once was."""
         sources = [Disk(work.repo), *versions]
+        self._repo = work.repo
+        self._sources = sources
         self._state = work.state
         self._plans = work.ledger.plan_paths
         self._gate_paths = _gate_paths(sources)
@@ -77,6 +81,27 @@ class Blindfold:
         if "PRIVATE KEY-----" in text:
             text = _PRIVATE_KEY.sub(lambda key: "\n" * key[0].count("\n"), text)
         return redact(_blank_lines(text, self._betrays_gate))
+
+    def filter_output(self, text: str) -> str:
+        """What a test printed. Unlike a reviewer, it could read every file."""
+        text = _blank_lines(self.filter_text(text), self._repeats_evidence)
+        return _blank_lines(text, self._repeats_credentials)
+
+    def _repeats_credentials(self, text: str) -> bool:
+        return any(secret in text for secret in self._credentials)
+
+    @cached_property
+    def _credentials(self) -> set[str]:
+        """The lines of credential files, and the values that they set."""
+        # Git usually ignores those at the root, so no tree lists them.
+        at_root = [path.name for path in self._repo.root.iterdir()]
+        lines = []
+        for files in self._sources:
+            for path in filter(_CREDENTIAL_FILE.search, {*files.paths, *at_root}):
+                with contextlib.suppress(OSError):
+                    lines += [line.strip() for line in (files.text(path) or "").splitlines()]
+        values = [line.partition("=")[2].strip("'\" ") for line in lines]
+        return set(filter(_is_telling, lines + values))
 
     def _repeats_evidence(self, text: str) -> bool:
         return any(evidence in text for evidence in self._evidence)

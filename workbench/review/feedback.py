@@ -1,7 +1,11 @@
 """The open feedback, as Markdown that an agent can act on. It holds nothing of the gate."""
 
-import re
+from collections.abc import Mapping
 
+from workbench.contract.assess import assess
+from workbench.contract.crossing_markdown import fenced, objection_sections
+from workbench.contract.crossing_text import objections
+from workbench.domain.crossing import Crossing
 from workbench.domain.findings import Finding
 from workbench.plan.auto_choices import auto_decided
 from workbench.plan.model import Plan
@@ -9,7 +13,17 @@ from workbench.review.listing import current_findings
 from workbench.review.notes import Placed, place_notes
 from workbench.store.secrets import redact
 from workbench.store.state import State
-from workbench.work.model import Work
+from workbench.work.model import PlannedWork, Work
+
+_ROOM_FOR_TESTS = 20_000
+_REMEDIES = {
+    "weakened": "Put the test back as it was frozen, and mend the work until that test passes.",
+    "hollow": "A check that passes at the base needs a test that fails without the work.",
+}
+_IF_MEANT = (
+    "Then run `workbench verify`. If the change to the tests is meant, leave it, and say so and "
+    "why: only a person runs `workbench accept`."
+)
 
 
 def feedback(work: Work) -> str:
@@ -24,10 +38,23 @@ def feedback_page(work: Work, items: list[str]) -> str:
 def feedback_items(work: Work) -> list[str]:
     notes = [placed for placed in place_notes(work.ledger) if placed.note.status == "open"]
     findings = [listed.finding for listed in current_findings(work.state)]
-    items = [_note_item(placed) for placed in notes]
+    items = []
+    if isinstance(work, PlannedWork) and work.state.frozen:
+        items += bent_test_items(assess(work).crossings)
+    items += [_note_item(placed) for placed in notes]
     items += [_finding_item(finding) for finding in findings if finding.counts]
     if work.plan:
         items += _overruled_choices(work.plan, work.state)
+    return items
+
+
+def bent_test_items(crossings: Mapping[str, Crossing], room: int = _ROOM_FOR_TESTS) -> list[str]:
+    """The last one ends with what to do about them all."""
+    found = objections(crossings)
+    items = objection_sections(found, level=2, room=room)
+    if items:
+        remedies = dict.fromkeys(_REMEDIES[objection.verdict] for objection in found)
+        items[-1] += f"\n\nFix: {' '.join(remedies)} {_IF_MEANT}"
     return items
 
 
@@ -40,11 +67,11 @@ def _note_item(placed: Placed) -> str:
         remarks.append("this text has since changed")
     parts = [f"## {_place_of(placed)} ({', '.join(remarks)})"]
     if note.quote:
-        parts.append(_fenced(note.quote))
+        parts.append(fenced(note.quote))
     if note.text:
         parts.append(note.text)
     if note.suggestion is not None:
-        parts += ["Replace it with:", _fenced(note.suggestion, "suggestion")]
+        parts += ["Replace it with:", fenced(note.suggestion, "suggestion")]
     return "\n\n".join(parts)
 
 
@@ -61,7 +88,7 @@ def _place_of(placed: Placed) -> str:
 def _finding_item(finding: Finding) -> str:
     parts = [f"## {finding.place} ({finding.severity}, {finding.id})"]
     if finding.quote:
-        parts.append(_fenced(finding.quote))
+        parts.append(fenced(finding.quote))
     parts += finding.wordings
     if finding.fix:
         parts.append(f"Fix: {finding.fix}")
@@ -74,12 +101,5 @@ def _overruled_choices(plan: Plan, state: State) -> list[str]:
         answer = state.choices.get(choice.id)
         if answer and answer.instead:
             heading = f"## {plan.path}:{choice.line} (decision)"
-            items.append(f"{heading}\n\n{_fenced(choice.text)}\n\nInstead: {answer.instead}")
+            items.append(f"{heading}\n\n{fenced(choice.text)}\n\nInstead: {answer.instead}")
     return items
-
-
-def _fenced(text: str, language: str = "") -> str:
-    """The fence is longer than any run of backticks in the text."""
-    longest_run = max(map(len, re.findall("`+", text)), default=0)
-    fence = "`" * max(3, longest_run + 1)
-    return f"{fence}{language}\n{text}\n{fence}"

@@ -8,6 +8,7 @@ from workbench.git.diff import FileDiff
 from workbench.models.tagging import tagged
 from workbench.review import without_plan
 from workbench.review.bundle import Bundle
+from workbench.review.crossing_facts import crossing_facts
 from workbench.store.events import Frozen
 
 MOST_PARTS = 40
@@ -52,7 +53,8 @@ def system_prompt(bundle: Bundle) -> str:
 
 def shared_prompts(bundle: Bundle, part_size: int) -> list[str]:
     """One prompt for each part of the diff. Every line of the diff is in exactly one."""
-    context = "\n\n".join([*_lens_sections(bundle), *_conventions(bundle), *_purpose(bundle)])
+    sections = [*_lens_sections(bundle), *_conventions(bundle), *_purpose(bundle), *_tests(bundle)]
+    context = "\n\n".join(sections)
     parts = _split_diff(bundle.diffs, part_size)
     if len(parts) > MOST_PARTS:
         work = "plan" if bundle.has_plan else "change"
@@ -127,6 +129,16 @@ def _purpose(bundle: Bundle) -> Iterator[str]:
     if reasons:
         yield "The criteria were changed after work began. Judge whether these reasons justify it."
         yield tagged("reasons", bundle.blindfold.filter_text("\n".join(reasons)))
+
+
+def _tests(bundle: Bundle) -> Iterator[str]:
+    facts = crossing_facts(bundle)
+    if facts:
+        yield (
+            "The tests from before the work were run on the work, and its own tests on the code "
+            "that it started from (the base). Judge whether the plan calls for what that showed."
+        )
+        yield tagged("test-runs", facts)
 
 
 def _reason_for(refreeze: Frozen) -> str:

@@ -38,7 +38,13 @@ def _of_run(ran: ev.Ran) -> str:
         return f"{tally} retroactively at {ran.at[:8]}"
     if ran.rewrote:
         return f"{tally} on {ran.tree[:8]}; void, {listed(ran.rewrote)} changed"
-    return f"{tally} on {ran.tree[:8]}"
+    remarks = [f"{tally} on {ran.tree[:8]}"]
+    for result in ran.results:
+        if result.crossing and result.crossing.weakened:
+            remarks.append(f"{result.id} weakened")
+        elif result.crossing and result.crossing.hollow:
+            remarks.append(f"{result.id} hollow")
+    return "; ".join(remarks)
 
 
 def _because(reason: str) -> str:
