@@ -5,14 +5,17 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from workbench.contract.assess import assess
 from workbench.contract.criterion_verdict import Assessed
 from workbench.contract.sign_off import describe_choice
 from workbench.domain.blockers import Blocker, in_order
+from workbench.domain.crossing import Crossing, named_tests
 from workbench.gate.receipt import reveal
 from workbench.gate.verdict import Verdict
 from workbench.plan.auto_choices import auto_decided
+from workbench.review.accepted_tests import AcceptedTests, accepted_tests
 from workbench.review.blockers import why_outdated
 from workbench.review.listing import Listed, findings_and_notes
 from workbench.store.review_history import Round
@@ -44,6 +47,9 @@ class Dossier(Struct):
     rows: list[Row]
     blockers: list[Blocker]
     """Every report shows every one."""
+    crossings: dict[str, Crossing]
+    """By criterion, less whatever a person has accepted."""
+    accepted: list[AcceptedTests]
     changes: list[str]
     """Each change to the terms, with its reason."""
     findings: list[Listed]
@@ -68,6 +74,8 @@ def compile_dossier(work: PlannedWork) -> Dossier:
         version=version("review-workbench"),
         rows=[_row(assessed) for assessed in assessment.rows],
         blockers=in_order([*verdict.blockers, *of_contract]),
+        crossings=assessment.crossings,
+        accepted=_accepted(work, assessment.crossings),
         changes=_changes(work.state),
         findings=findings_and_notes(work.ledger),
         choices=[
@@ -93,9 +101,20 @@ def _row(assessed: Assessed) -> Row:
     )
 
 
+def _accepted(work: PlannedWork, today: dict[str, Crossing]) -> list[AcceptedTests]:
+    """Of their tallies, only the removed tests that today's runs no longer miss."""
+    listed_today = set(named_tests(today.values()).removed)
+    found = accepted_tests(work.ledger)
+    for accepted in found:
+        for name, crossing in accepted.crossings.items():
+            removed = [test for test in crossing.removed if test not in listed_today]
+            accepted.crossings[name] = replace(crossing, proven=[], unproven=[], removed=removed)
+    return found
+
+
 def _cleaned(value: Any) -> Any:
     if isinstance(value, dict):
-        return {key: _cleaned(inner) for key, inner in value.items()}
+        return {_cleaned(key): _cleaned(inner) for key, inner in value.items()}
     if isinstance(value, list | tuple):
         return [_cleaned(inner) for inner in value]
     if isinstance(value, str):

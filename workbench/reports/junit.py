@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from workbench.domain.blockers import reasons
 from workbench.exports import TEXT_MARKER
+from workbench.reports.crossings import acceptance_of, objections_to, paragraphs, tallies_of
 from workbench.reports.dossier import Dossier, Row
 
 _NOT_XML = re.compile("[\ufffe\uffff]")
@@ -15,10 +16,13 @@ class _Case(NamedTuple):
     name: str
     seconds: float
     failure: str | None
+    details: str = ""
+    """Of the failure."""
+    output: str = ""
 
 
 def render(dossier: Dossier) -> str:
-    cases = [*map(_criterion_case, dossier.rows), _gate_case(dossier)]
+    cases = [*(_criterion_case(row, dossier) for row in dossier.rows), _gate_case(dossier)]
     failures = [case for case in cases if case.failure]
     counts = {"tests": str(len(cases)), "failures": str(len(failures))}
     root = Element("testsuites", counts)
@@ -27,15 +31,21 @@ def render(dossier: Dossier) -> str:
         time = f"{case.seconds:.3f}"
         element = SubElement(suite, "testcase", name=case.name, classname=dossier.plan, time=time)
         if case.failure:
-            SubElement(element, "failure", message=case.failure).text = case.failure
+            failure = SubElement(element, "failure", message=case.failure)
+            failure.text = paragraphs(case.failure, case.details)
+        if case.output:
+            SubElement(element, "system-out").text = case.output
     indent(root)
     # The marker has to come first, so there is no declaration; XML is UTF-8 without one.
     return f"{TEXT_MARKER}\n" + _NOT_XML.sub("\ufffd", tostring(root, "unicode"))
 
 
-def _criterion_case(row: Row) -> _Case:
+def _criterion_case(row: Row, dossier: Dossier) -> _Case:
     failure = None if row.verdict == "verified" else f"{row.verdict}: {row.why}"
-    return _Case(f"{row.id} {row.text}", row.seconds, failure)
+    details = objections_to(row, dossier.crossings)
+    acceptances = [acceptance_of(row, accepted) for accepted in dossier.accepted]
+    output = paragraphs(tallies_of(row, dossier.crossings), *acceptances)
+    return _Case(f"{row.id} {row.text}", row.seconds, failure, details, output)
 
 
 def _gate_case(dossier: Dossier) -> _Case:

@@ -2,17 +2,24 @@
 
 import re
 
+from workbench.contract.crossing_markdown import names_as_code, objection_sections
+from workbench.contract.crossing_text import objections, tallies
 from workbench.domain.blockers import Actor, Blocker
+from workbench.domain.crossing import Crossing
 from workbench.exports import TEXT_MARKER
 from workbench.gate.conditions import Condition
 from workbench.markdown import as_code
 from workbench.marks import MARKS
 from workbench.reports.dossier import Dossier, Row
+from workbench.review.accepted_tests import AcceptedTests
 from workbench.review.listing import Listed
 from workbench.text import squeeze
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~&$#]|^[-+]|(?<=^\d)[.)]")
 _MENTION_OR_LINK = re.compile(r"@(?=\w)|(?<=\\)#(?=\d)|:(?=//)")
+# GitHub takes 65,536 characters for a body.
+_ROOM_FOR_TESTS = 15_000
+_MOST_NAMES = 20
 
 
 def render(dossier: Dossier) -> str:
@@ -22,6 +29,8 @@ def render(dossier: Dossier) -> str:
     sections = {
         "Blockers": [_blocker(blocker) for blocker in dossier.blockers],
         "Contract": _table(dossier.rows),
+        "Tests": _tests(dossier.crossings, _ROOM_FOR_TESTS),
+        "Tests that a person accepted": _accepted(dossier.accepted),
         "Changes to the terms": [f"- {_text(change)}" for change in dossier.changes],
         "Findings and notes": [_finding(listed) for listed in dossier.findings],
         "Auto-decided": choices,
@@ -57,6 +66,24 @@ def _table(rows: list[Row]) -> list[str]:
         cells = [_text(row.id), _text(row.text), check, f"{symbol} {row.verdict}", _text(row.why)]
         lines.append(f"| {' | '.join(cells)} |")
     return lines
+
+
+def _tests(crossings: dict[str, Crossing], room: int) -> list[str]:
+    lines = [
+        f"- {tally.heading} ({tally.meaning}): {names_as_code(tally.names, _MOST_NAMES)}"
+        for tally in tallies(crossings)
+    ]
+    for section in objection_sections(objections(crossings), level=4, room=room):
+        lines += ["", section] if lines else [section]
+    return lines
+
+
+def _accepted(acceptances: list[AcceptedTests]) -> list[str]:
+    lines = []
+    for accepted in acceptances:
+        lines += ["", f"**Accepted** by {_text(accepted.by)}: {_text(accepted.reason)}", ""]
+        lines += _tests(accepted.crossings, _ROOM_FOR_TESTS // len(acceptances))
+    return lines[1:]
 
 
 def _finding(listed: Listed) -> str:
