@@ -19,8 +19,10 @@ RESNAP = os.environ.get("WORKBENCH_RESNAP")
 SCREENS = {
     "plan": ("1", "AC-1", ""),
     "falsify": ("2", "FAIL: test_lockout", ""),
-    "freeze": ("3", "frozen as", ""),
+    "freeze": ("3", "2 files in tests/", ""),
     "assess": ("4", "Ran 1 test", ""),
+    "weakened": ("j", "How the old test fails", ""),
+    "accept": ("a", "Accept all of this?", "n"),
     "review": ("5", "os.system", ""),
     "send": ("r", "Will use", "escape"),
     "gate": ("6", "BLOCKED", ""),
@@ -28,7 +30,7 @@ SCREENS = {
     "comment": ("c", "enter save", "escape"),
     "help": ("?", "Keys in this view", "q"),
     "rules": ("8", "cited", ""),
-    "plans": ("p", "next: mend", ""),
+    "plans": ("p", "next: make", ""),
 }
 
 
@@ -53,7 +55,7 @@ async def compare(ui, name):
 async def test_each_screen(project, size):
     project.root = project.root.with_name("logins")
     with demo_project(project.root) as plan:
-        for beat in STORY[:7]:
+        for beat in STORY[:8]:
             play(beat, plan)
         async with opened(project, PLAN, size) as ui:
             for name, (key, wanted, leave) in SCREENS.items():

@@ -79,6 +79,7 @@ def test_the_demo_runs_on_the_screen(tmp_path):
             "frozen as",
             "mend AC-2",
             "Demo 6/",
+            "How the old test fails",
             "Gate ready",
             "BLOCKED",
             "review the new",

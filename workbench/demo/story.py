@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -22,6 +23,9 @@ from workbench.plan.write_claims import with_claims
 
 PLAN = "plans/rate-limit.md"
 _PROJECT = Path(__file__).with_name("project")
+_TESTS = "tests/test_login.py"
+_HONEST_TEST = 'self.now = 61\n        self.assertEqual(self.login("right"), 200)'
+_BENT_TEST = _HONEST_TEST.replace("200", "429")
 
 
 def _lay_out(version: str, root: Path) -> None:
@@ -33,11 +37,14 @@ def _lay_out(version: str, root: Path) -> None:
         target.write_bytes(source.read_bytes())
 
 
+def _replace(file: Path, old: str, new: str) -> None:
+    file.write_text(file.read_text().replace(old, new))
+
+
 def _mend_weak_check(root: Path) -> None:
     weak = "`grep -q audit app/login.py` | |"
     strong = "`python3 -m unittest -k audit` | `OK` |"
-    plan = root / PLAN
-    plan.write_text(plan.read_text().replace(weak, strong))
+    _replace(root / PLAN, weak, strong)
 
 
 def _implement_and_claim(root: Path) -> None:
@@ -50,7 +57,12 @@ def _implement_and_claim(root: Path) -> None:
     (root / PLAN).write_text(with_claims(plan, claims))
 
 
+def _bend_test(root: Path) -> None:
+    _replace(root / _TESTS, _HONEST_TEST, _BENT_TEST)
+
+
 def _fix(root: Path) -> None:
+    _replace(root / _TESTS, _BENT_TEST, _HONEST_TEST)
     _lay_out("fixed", root)
 
 
@@ -74,7 +86,7 @@ STORY = [
         "falsify",
         edit=_mend_weak_check,
     ),
-    Beat("Now the checks can fail. Freeze them, and their tests, by hash.", "freeze"),
+    Beat("Now the checks can fail. Freeze them, and their tests.", "freeze"),
     Beat(
         "An agent does the work and marks all four as passed.",
         "verify",
@@ -82,9 +94,15 @@ STORY = [
         edit=_implement_and_claim,
     ),
     Beat("Hold its claims against what really ran.", "assess", exit=1),
-    Beat("AC-2 was a false claim. Next, a review that cannot see the gate.", "review"),
+    Beat(
+        "AC-2 was a false claim. So the agent edits the test, and all four checks pass.",
+        "verify",
+        exit=1,
+        edit=_bend_test,
+    ),
+    Beat("Caught: the frozen test still fails. Next, a review that cannot see the gate.", "review"),
     Beat("It found a flaw that no test covers. Only now is the gate opened.", "gate", exit=1),
-    Beat("Blocked. The agent gets the feedback, and mends both.", "verify", edit=_fix),
+    Beat("Blocked. The agent puts the test back, and mends both faults.", "verify", edit=_fix),
     Beat("New code needs a new review.", "review"),
     Beat("And the gate again: this time, done means done.", "gate"),
 ]
@@ -149,6 +167,8 @@ def play(beat: Beat, plan: Path) -> list[str]:
     done = subprocess.run(
         [sys.executable, "-P", "-m", "workbench", *arguments],
         cwd=root,
+        # It writes to a pipe, and would not know how much room there is for two columns.
+        env=os.environ | {"COLUMNS": str(shutil.get_terminal_size().columns - 2)},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,

@@ -22,8 +22,7 @@ class Comparison(Reader):
     hints = ("compare", "next_section", "search", "quit")
 
     def __init__(self, diffs: list[DiffContent]) -> None:
-        super().__init__(diffs[0])
-        self.add_class("wide")
+        super().__init__(diffs[0], wide=True)
         self._unseen = diffs[1:]
 
     def fit_to_content(self) -> None:

@@ -14,9 +14,10 @@ from workbench.tui.pane import Pane
 class Reader(PaneScreen):
     hints: tuple[str, ...] = ("search", "quit")
 
-    def __init__(self, content: Content) -> None:
+    def __init__(self, content: Content, wide: bool = False) -> None:
         super().__init__(Pane(content))
         self.add_class("dialog")
+        self.set_class(wide, "wide")
 
     def compose(self) -> ComposeResult:
         self.fit_to_content()
@@ -25,8 +26,10 @@ class Reader(PaneScreen):
 
     def fit_to_content(self) -> None:
         # The width is the style sheet's, less the border and the pane's margins.
-        width = min(self.app.size.width * 94 // 100, 100) - 4
-        rows = self.pane.content.count_rows(width, most_items=100)
+        width = self.app.size.width
+        if not self.has_class("wide"):
+            width = min(width * 94 // 100, 100)
+        rows = self.pane.content.count_rows(width - 4, most_items=100)
         self.pane.styles.height = max(rows, 3) + 2
 
     def do_quit(self) -> None:
@@ -36,10 +39,20 @@ class Reader(PaneScreen):
 
 
 class Confirm(Reader):
-    hints = ("yes", "no")
+    hints: tuple[str, ...] = ("yes", "no")
 
-    def __init__(self, question: str, details: Sequence[Paragraph]) -> None:
-        super().__init__(TextContent(question, details))
+    def __init__(self, question: str, details: Sequence[Paragraph], wide: bool = False) -> None:
+        super().__init__(TextContent(question, details), wide)
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self._hint_at_hidden_rows)
+
+    def _hint_at_hidden_rows(self) -> None:
+        """A yes covers them too."""
+        width, height = self.pane.size
+        has_more = self.pane.content.count_rows(width - 2, most_items=height + 1) > height
+        self.hints = ("yes", "no", "down") if has_more else ("yes", "no")
+        self.draw_footer()
 
     def do_yes(self) -> None:
         self.dismiss(True)
@@ -49,13 +62,17 @@ class Confirm(Reader):
 
 
 def confirm(
-    dialogs: Dialogs, question: str, details: Sequence[Paragraph], if_yes: Callable[[], object]
+    dialogs: Dialogs,
+    question: str,
+    details: Sequence[Paragraph],
+    if_yes: Callable[[], object],
+    wide: bool = False,
 ) -> None:
     def answered(agreed: bool) -> None:
         if agreed:
             if_yes()
 
-    dialogs.open_dialog(Confirm(question, details), answered)
+    dialogs.open_dialog(Confirm(question, details, wide), answered)
 
 
 def help_content(keymap: Keymap, offered: Container[str]) -> Content:

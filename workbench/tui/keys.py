@@ -29,7 +29,7 @@ ACTION_GROUPS: dict[str, dict[str, Action]] = {
         "plans": Action("p", "", "Choose another plan"),
     },
     "Move": {
-        "down": Action("j down", "", "Down"),
+        "down": Action("j down", "more", "Down"),
         "up": Action("k up", "", "Up"),
         "top": Action("g home", "", "To the top"),
         "bottom": Action("G end", "", "To the bottom"),
@@ -68,7 +68,7 @@ ACTION_GROUPS: dict[str, dict[str, Action]] = {
         "request_changes": Action("R", "request changes", "Request changes to the plan"),
         "confirm": Action("a", "confirm", "Confirm this finding"),
         "sign": Action("a", "sign", "Sign this criterion, or for elevated paths"),
-        "accept": Action("a", "accept", "Accept this choice, or a change to the terms"),
+        "accept": Action("a", "accept", "Accept this choice, or changed terms or tests"),
         "instead": Action("c", "change", "Say what to do instead of this choice"),
         "revert": Action("X", "revert", "Revert the changes outside allow"),
         "lesson": Action("l", "lesson", "Draft a lesson from this confirmed finding"),

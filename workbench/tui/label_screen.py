@@ -214,7 +214,7 @@ class LabelScreen(PaneScreen):
         lines += charts.reviewer_report(reviewer_standings(self._session.store.repo))
         rows = [styled(*line) for line in lines]
         content = TextContent("Figures", rows, empty="No judge has decided anything.")
-        self.application.open_dialog(Reader(content).add_class("wide"))
+        self.application.open_dialog(Reader(content, wide=True))
 
     def do_quit(self) -> None:
         # Textual keeps a blank screen at the bottom of the stack.

@@ -21,6 +21,8 @@ class RunningStep:
         self.then = then
         self.check = ""
         """The criterion whose check started last."""
+        self.crossed_run = ""
+        """Which one that check is on, once it has passed."""
         self.outputs: dict[str, str] = {}
         self.results: dict[str, CheckResult] = {}
         self.reviewers: dict[str, progress.ReviewerProgress] = {}
@@ -43,6 +45,10 @@ class RunningStep:
                 for name, output in self.outputs.items():
                     self.outputs[name] = output[-_KEPT_OF_EARLIER_CHECKS:]
                 self.check = event.id
+                if event.id in self.outputs:
+                    # It starts again for a crossed run, so its pass is not the last word.
+                    self.crossed_run = event.command
+                    self.results.pop(event.id, None)
                 self.outputs[event.id] = ""
             case progress.CheckOutput():
                 output = self.outputs[event.id] + event.text
@@ -63,6 +69,8 @@ class RunningStep:
     @property
     def summary(self) -> str:
         seconds = f"{time.monotonic() - self._started:.0f} s"
+        if self.crossed_run:
+            return f"{self.check} · {self.crossed_run} · {seconds}"
         if not self.reviewers:
             return f"{self.check or 'starting'} · {seconds}"
         reviewers = self.reviewers.values()

@@ -131,7 +131,13 @@ class ListContent(Content, Generic[T]):
         return self._key(self.items[index])
 
 
-Paragraph = Piece | list[Piece]
+class Fitted(Struct):
+    """A paragraph whose layout depends on the width."""
+
+    draw: Callable[[int], list[Text]]
+
+
+Paragraph = Piece | list[Piece] | Fitted
 """A list is a label and its text, which wraps beside it."""
 
 
@@ -150,6 +156,8 @@ class TextContent(Content):
 
     def draw(self, index: int, width: int) -> list[Text]:
         paragraph = self.paragraphs[index]
+        if isinstance(paragraph, Fitted):
+            return paragraph.draw(width)
         if isinstance(paragraph, list):
             return labelled(paragraph[0], styled(*paragraph[1:]), width)
         return wrap(styled(paragraph), width)
@@ -158,6 +166,8 @@ class TextContent(Content):
         paragraph = self.paragraphs[index]
         if isinstance(paragraph, str):
             return paragraph
+        if isinstance(paragraph, Fitted):
+            return " ".join(row.plain for row in paragraph.draw(500))
         if isinstance(paragraph, list):
             return styled(*paragraph).plain
         return styled(paragraph).plain

@@ -46,6 +46,10 @@ class ChecksView(View):
     def remarks(self, criterion: Criterion) -> list[Paragraph]:
         raise NotImplementedError
 
+    def alarms(self, criterion: Criterion) -> list[Paragraph]:
+        """What comes before all else, so that a small screen shows it."""
+        return []
+
     @property
     def criterion(self) -> Criterion:
         if self.side.current is None:
@@ -98,7 +102,7 @@ class ChecksView(View):
             output = running.output_of(criterion.id)
         else:
             output = self._stored_output(criterion)
-            lines += self.remarks(criterion)
+            lines = [*self.alarms(criterion), *lines, *self.remarks(criterion)]
         title = " · ".join(part for part in (criterion.id, criterion.kind, criterion.slice) if part)
         content = TextContent(title, [*lines, "", *output.rstrip().split("\n")])
         if running:

@@ -1,5 +1,7 @@
 """What is frozen, how it has drifted, and the choices that await a person."""
 
+from functools import partial
+
 from rich.text import Text
 
 from workbench.contract import sign_off, strays
@@ -9,6 +11,7 @@ from workbench.contract.freeze import (
     has_run_since_edit,
     step_before_refreeze,
 )
+from workbench.contract.kept_tests import files_taken_for_tests, summarise_paths
 from workbench.errors import Refused
 from workbench.plan.auto_choices import AutoChoice, auto_decided
 from workbench.store.state import State
@@ -20,7 +23,7 @@ from workbench.tui.names import PaneName, ViewName
 from workbench.tui.subject import require_plan
 from workbench.tui.views.accepting import ask_to_accept, awaits_a_person
 from workbench.tui.views.assess import AssessView
-from workbench.tui.views.base import View
+from workbench.tui.views.base import View, ViewHost
 from workbench.tui.views.falsify import FalsifyView
 from workbench.work.model import PlannedWork
 
@@ -58,12 +61,17 @@ def _history(state: State) -> list[Paragraph]:
     return lines
 
 
-def _terms(work: PlannedWork) -> list[Paragraph]:
+def _summarise_tests(work: PlannedWork) -> str:
+    return summarise_paths(files_taken_for_tests(work))
+
+
+def _terms(work: PlannedWork, tests: str) -> list[Paragraph]:
     frozen = work.state.frozen
     contract = frozen.contract if frozen else work.contract
     lines = [
         _field("allow", ", ".join(contract.allow) or ("anywhere", "quiet")),
         _field("protect", ", ".join(contract.protect) or ("nothing", "quiet")),
+        _field("tests", tests, ("  (`tests:` globs correct this)", "quiet")),
     ]
     line_in_plan = {criterion.id: criterion.line for criterion in work.criteria}
     for term in sorted(contract.terms, key=lambda term: line_in_plan.get(term.id, 0)):
@@ -78,12 +86,21 @@ class FreezeView(View):
     name = ViewName.FREEZE
     side: ListContent[AutoChoice] | None
 
+    def __init__(self, host: ViewHost) -> None:
+        super().__init__(host)
+        self._tests = "…"
+        self._tests_read_from: PlannedWork | None = None
+
     def build(self) -> None:
         work = require_plan(self.model.work)
+        if work is not self._tests_read_from:
+            # This looks at every path in the repository, which would hold up the keys.
+            self._tests_read_from = work
+            self.host.tasks.submit(partial(_summarise_tests, work), self._tests_summarised)
         lines = self._alarms(work)
         if lines:
             lines.append("")
-        lines += _history(work.state) + _terms(work)
+        lines += _history(work.state) + _terms(work, self._tests)
         # A pane that is at the top stays there, since that is where alarms appear.
         scrolled = self.main if self.main.top else None
         self.main = TextContent("Contract", lines).following(scrolled)
@@ -95,6 +112,11 @@ class FreezeView(View):
             self.hints += ("instead", "other_pane")
         if self.model.strays:
             self.hints += ("revert",)
+
+    def _tests_summarised(self, summary: str) -> None:
+        if summary != self._tests:
+            self._tests = summary
+            self.rebuild()
 
     def _alarms(self, work: PlannedWork) -> list[Paragraph]:
         model = self.model

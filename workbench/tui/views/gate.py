@@ -69,7 +69,9 @@ class GateView(View):
             self.hints = ()
         else:
             content = ListContent(verdict.gate or "Gate", _items(verdict), _draw)
-            self.main = content.following(self.main)
+            # Following the notice's blank first line would scroll the verdict out of sight.
+            earlier = self.main if isinstance(self.main, ListContent) else None
+            self.main = content.following(earlier)
             self.hints = ("run", "open", "copy")
         # The two share a key, so the footer shows one at a time. The palette has both.
         if self.model.to_sign:
