@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -9,7 +10,8 @@ from workbench.cli.root import COMMANDS
 
 def test_the_demo_tells_its_story_without_a_request(tmp_path, server):
     story = Project(tmp_path).run("demo").out
-    beats = ["already green", "Frozen as", "contradicted", "shell command", "BLOCKED", "PASS"]
+    beats = ["already green", "Frozen as", "contradicted", "edits the test", "✓ AC-2  pass"]
+    beats += ["How the old test fails", "Weakened: ", "shell command", "BLOCKED", "PASS"]
     assert [story.index(beat) for beat in beats] == sorted(story.index(beat) for beat in beats)
     assert not server.requests
 
@@ -22,6 +24,19 @@ def test_init_and_new_write_templates_and_overwrite_nothing(project):
     project.run("new", "Rate-limit logins!")
     assert "placeholder" in project.run("lint", "plans/rate-limit-logins.md", code=1).out
     project.run("new", "Rate-limit logins!", code=2)
+
+
+def test_no_template_asks_for_a_lock_on_tests():
+    root = Path(__file__).parents[2]
+    folders = (
+        "contracts/templates",
+        "contracts/examples",
+        "plugin/skills",
+        "workbench/demo/project",
+    )
+    for folder in folders:
+        for file in filter(Path.is_file, (root / folder).rglob("*")):
+            assert "protect" not in file.read_text(), file
 
 
 def test_help_loads_nothing_heavy_and_every_command_has_its_own():
