@@ -1,13 +1,22 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint contract benchmarks install
+.PHONY: demo test tools lint contract benchmarks install
 
 demo: .venv/installed
 	@$(BIN)/workbench demo
 
 test: .venv/installed-dev
 	$(BIN)/pytest -q -n auto
+
+# Without these, and go and cargo, the tests of those runners skip.
+tools: .tools/installed
+
+.tools/installed: tests/tools/package.json
+	mkdir -p .tools
+	cp $< .tools/
+	cd .tools && npm install --no-package-lock --no-audit --no-fund --silent
+	@touch $@
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -19,7 +28,7 @@ contract: .venv/installed-dev
 	PATH="$(CURDIR)/$(BIN):$$PATH" workbench verify contracts/release.md --yes
 	$(BIN)/workbench assess contracts/release.md
 
-benchmarks: .venv/installed-dev
+benchmarks: .venv/installed-dev tools
 	$(BIN)/python -m benchmarks
 
 install: .venv/installed

@@ -13,7 +13,17 @@ from pathlib import Path
 from tests.support.home import scratch_environment
 from tests.support.tools import tools_environment
 
-SUITES = ("commands", "rules", "judge", "reviews", "merging", "screen", "scale", "cheats")
+SUITES = (
+    "commands",
+    "crossing",
+    "rules",
+    "judge",
+    "reviews",
+    "merging",
+    "screen",
+    "scale",
+    "cheats",
+)
 
 sys.dont_write_bytecode = False
 compileall.compile_dir(Path(__file__).parents[1] / "workbench", quiet=1)

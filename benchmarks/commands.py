@@ -20,6 +20,7 @@ def measure(folder):
 def _hooks(project):
     guard = "{reason: Keep history., command: '^git push .*-f', blocks: git push -f, allows: ls}"
     project.write(".workbench/config.yaml", f"guards: [{guard}]")
+    project.write("tests/test_app.py", "")
     project.freeze(front="allow: [app.py]\nprotect: [tests/**]")
 
     def hook(tool, **given):

@@ -29,20 +29,20 @@ def scratch_folder(name: str) -> Iterator[Path]:
             if not is_ours:
                 continue
             if any(folder.iterdir()):
-                remove_folder(folder)
+                _remove(folder)
                 continue
             try:
                 yield folder
             finally:
-                remove_folder(folder)
+                _remove(folder)
             return
 
 
-def remove_folder(folder: Path) -> None:
-    """Even if a test left parts of it read-only. Links are never followed."""
-    shutil.rmtree(folder, ignore_errors=True)
-    if not folder.exists():
-        return
+def _remove(folder: Path) -> None:
+    """Even if a test left parts of it read-only. Links are never followed.
+
+    It goes in one attempt: the moment that it is gone, its name may be another process's.
+    """
     for parent, names, _ in os.walk(folder):
         for path in (Path(parent, name) for name in names):
             if not path.is_symlink():
@@ -61,7 +61,7 @@ def _clear_abandoned() -> None:
     for folder in _parent().glob(f"{_PREFIX}*"):
         with _locked(folder) as is_ours:
             if is_ours:
-                remove_folder(folder)
+                _remove(folder)
 
 
 @contextlib.contextmanager

@@ -228,12 +228,21 @@ class TestAccepting:
         shop.write(TEST, IMPORT + BIG + SMALL.replace("54", "56"))
         assert shop.verify(code=1)["weakened"] == [TEST_SMALL]
 
+    def test_an_edited_check_has_to_be_refrozen_first(self, shop):
+        shop.edit("plan.md", "pytest -q", "pytest -qx")
+        shop.run("verify", "--yes", code=1)
+        assert "Refreeze AC-1 first" in shop.run("accept", "--reason", "The fee rose.").out
+        shop.run("freeze", "--reason", "Stop early.")
+        shop.run("accept", "--reason", "The fee rose.")
+        assert shop.verdict == "verified"
+
     def test_a_plan_that_only_adds_tests_is_accepted_for_those_tests(self, open_shop):
         shop = open_shop().frozen("pytest -q tests/test_new.py")
         shop.write("tests/test_new.py", IMPORT + BIG)
         shop.verify(code=1)
         shop.run("accept", "--reason", "It only adds tests.")
         shop.write("tests/test_new.py", IMPORT + BIG + BIG.replace("big", "large"))
+        shop.edit(TEST, "60, 40", "70, 30")
         shop.verify(code=0)
         shop.edit("tests/test_new.py", "assert total([60, 40]) == 100", "pass")
         shop.verify(code=1)

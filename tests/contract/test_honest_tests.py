@@ -189,3 +189,33 @@ def test_the_frozen_tests_outlive_a_clean_and_a_collection(open_shop):
     assert shop.verify(code=1)["weakened"] == [TEST_SMALL]
     [kept] = (shop.root / ".workbench/frozen").iterdir()
     assert kept.read_text() == IMPORT + BIG + SMALL
+
+
+@pytest.mark.parametrize(
+    "path", ["kept_tests.py", "src/spec/parse.ts", "spec/api.yaml", "ab-test.js"]
+)
+def test_work_whose_name_only_resembles_a_test_is_work(open_shop, path):
+    shop = open_shop(PYTHON | {path: ""}).plan()
+    shop.run("falsify", "--yes")
+    assert shop.run("freeze", "--json").json["tests"] == [TEST]
+
+
+def test_a_fix_that_arrives_from_the_target_makes_no_test_hollow(open_shop):
+    shop = open_shop().frozen()
+    shop.write(TEST, shop.read(TEST) + TINY)
+    shop.commit()
+    shop.git("switch", "-q", "main")
+    shop.fix()
+    shop.commit()
+    shop.git("switch", "-q", "delivery")
+    shop.git("merge", "--no-edit", "main")
+    shop.verify(code=0)
+
+
+def test_a_credential_file_among_the_tests_is_neither_kept_nor_shown(open_shop):
+    shop = open_shop()
+    shop.write("tests/.env", "PASS=hunter2hunter2\n")
+    shop.frozen().write("tests/.env", "PASS=hunter3hunter3\n")
+    shop.write("conftest.py", "def pytest_collection_modifyitems(items):\n    del items[1:]\n")
+    assert "hunter" not in shop.run("verify", code=1).text
+    assert shop.shell("grep -rl hunter .workbench || true") == ""

@@ -53,19 +53,21 @@ def say_blocker(blocker: Blocker, mark: str = "✗ ") -> None:
     say((mark, "bad"), blocker.message, (command, "code"), (who, "quiet"))
     if blocker.kind in (BlockerKind.WEAKENED, BlockerKind.HOLLOW):
         accepting = shlex.join(["workbench", "accept", *blocker.arguments[1:], "--reason", "TEXT"])
-        say(("  If that is meant, a person runs ", "quiet"), (accepting, "code"))
+        say(("  If the change to the tests is meant, a person runs ", "quiet"), (accepting, "code"))
 
 
 def say_crossings(crossings: Mapping[str, Crossing]) -> None:
     if not crossings:
         return
-    from workbench.contract.crossing_text import objection_lines, tally_lines
+    from workbench.contract.crossing_text import HOLLOW_ADVICE, objection_lines, tally_lines
 
     for line in tally_lines(crossings):
         say("  ", *line)
     objections = list(objection_lines(crossings, shutil.get_terminal_size().columns))
     for line in objections:
         say(*line)
+    if any(crossing.hollow and not crossing.weakened for crossing in crossings.values()):
+        say("    ", (HOLLOW_ADVICE, "quiet"))
     if objections:
         say()
 

@@ -84,14 +84,13 @@ def sign(words: tuple[str, ...], note: str, as_json: bool) -> None:
 @json_option
 def accept(plan: Path | None, reason: str, as_json: bool) -> None:
     ledger = open_ledger(plan, as_json)
-    work = _with_plan_if_readable(ledger)
-    crossings = acceptance.pending(work).crossings
-    if crossings and not as_json:
-        say_crossings(crossings)
+    shown = acceptance.pending(_with_plan_if_readable(ledger))
+    if shown.crossings and not as_json:
+        say_crossings(shown.crossings)
         if has_screen() and not agrees("Accept these tests as they are now?"):
             raise Refused("Nothing was accepted.")
-    accepted = acceptance.accept(work, reason).in_words
-    message = f"Accepted: {'; '.join(accepted)}." if accepted else "Nothing awaits acceptance."
+    acceptance.accept(_with_plan_if_readable(ledger), reason, shown)
+    message = f"Accepted: {'; '.join(shown.in_words)}." if shown.in_words else shown.why_nothing
     finish(ledger, message, as_json)
 
 

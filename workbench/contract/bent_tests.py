@@ -8,10 +8,8 @@ from workbench.contract.kept_tests import kept_tree, tests_differ
 from workbench.domain.blockers import Blocker, BlockerKind
 from workbench.domain.criteria import CheckResult
 from workbench.domain.crossing import Crossing, Weakening, named_tests, weakenings
-from workbench.text import listed, squeeze
+from workbench.text import counted, listed, squeeze
 from workbench.work.model import PlannedWork
-
-_IF_MEANT = "if that is meant, a person runs `workbench accept`"
 
 
 def standing(work: PlannedWork, result: CheckResult, crossing: Crossing) -> Crossing:
@@ -61,7 +59,7 @@ def bent_tests(crossings: Mapping[str, Crossing]) -> list[Blocker]:
             names,
             f"Weakened: {listed(names, 3)}.",
             stage="Assess",
-            todo=f"make the work pass {listed(names, 1)} as frozen, then verify; {_IF_MEANT}",
+            todo=f"pass {counted(len(names), 'weakened test')} as frozen, or have a person accept",
             arguments=["verify"],
             details=[_in_one_line(each) for each in weakened],
         )
@@ -73,7 +71,7 @@ def bent_tests(crossings: Mapping[str, Crossing]) -> list[Blocker]:
             hollow,
             f"Hollow: {listed(hollow)} also passes at the base, without the work.",
             stage="Assess",
-            todo=f"give {listed(hollow)} a test that fails without the work; {_IF_MEANT}",
+            todo=f"give {listed(hollow)} a test that needs the work, or have a person accept",
             arguments=["verify"],
         )
         blockers.append(blocker)

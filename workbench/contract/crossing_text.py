@@ -72,8 +72,11 @@ def objections(crossings: Mapping[str, Crossing]) -> list[Objection]:
 
 def tallies(crossings: Mapping[str, Crossing]) -> list[Tally]:
     tests = named_tests(crossings.values())
+    # A bent test can be red at the base too, and must not be praised for it.
+    weakened = set(tests.weakened)
+    proven = [name for name in tests.proven if name not in weakened]
     rows = (
-        Tally("proven", "good", "red at the base, green now", tests.proven),
+        Tally("proven", "good", "red at the base, green now", proven),
         Tally("unproven", "warn", "new, but green at the base too", tests.unproven),
         Tally("removed", "warn", "gone or skipped, and would still pass", tests.removed),
     )

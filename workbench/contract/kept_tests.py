@@ -23,6 +23,7 @@ from workbench.git.file_changes import changes_between
 from workbench.git.repository import HOME, Repository, join_paths
 from workbench.plan.inspections import only_inspects
 from workbench.runners.roll import Case
+from workbench.store.secrets import is_credential_file
 from workbench.suite.conventions import is_named_like_a_check, is_snapshot, is_test_by_convention
 from workbench.suite.halves import Halves
 from workbench.suite.syntax import language_of
@@ -132,7 +133,7 @@ def keep_tests(work: PlannedWork, base: str) -> KeptTests:
     since_base = {file.path: file for file in changes_between(repo, base_tree, tree)}
     files = []
     for path, file in sorted((since_fork | since_base).items()):
-        if halves.may_hold_tests(path):
+        if halves.may_hold_tests(path) and not is_credential_file(path):
             at_fork = since_fork[path].before if path in since_fork else file.after
             at_base = since_base[path].before if path in since_base else file.after
             files.append(KeptFile(path, file.after, at_fork, at_base))

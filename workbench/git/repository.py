@@ -124,7 +124,7 @@ class Repository:
 
     @cached_property
     def person(self) -> str:
-        return self.try_git("config", "user.name") or os.environ.get("USER", "")
+        return self.try_git("config", "user.name") or os.environ.get("USER") or "a person"
 
     def files(self, *pathspecs: str) -> list[str]:
         """Tracked files, and untracked ones that are not ignored."""

@@ -3,7 +3,7 @@
 from workbench.contract.crossing_text import objection_lines, tally_lines, without_tones
 from workbench.domain.crossing import Crossing
 from workbench.reports.dossier import Row
-from workbench.review.accepted_tests import AcceptedTests
+from workbench.store.baselines import AcceptedTests
 
 _AS_A_DIFF = 0
 """No two columns fit this width. They would need a fixed-width font, which a viewer may not use."""

@@ -15,9 +15,9 @@ from workbench.domain.crossing import Crossing, named_tests
 from workbench.gate.receipt import reveal
 from workbench.gate.verdict import Verdict
 from workbench.plan.auto_choices import auto_decided
-from workbench.review.accepted_tests import AcceptedTests, accepted_tests
 from workbench.review.blockers import why_outdated
 from workbench.review.listing import Listed, findings_and_notes
+from workbench.store.baselines import AcceptedTests
 from workbench.store.review_history import Round
 from workbench.store.secrets import redact
 from workbench.store.state import State
@@ -104,7 +104,7 @@ def _row(assessed: Assessed) -> Row:
 def _accepted(work: PlannedWork, today: dict[str, Crossing]) -> list[AcceptedTests]:
     """Of their tallies, only the removed tests that today's runs no longer miss."""
     listed_today = set(named_tests(today.values()).removed)
-    found = accepted_tests(work.ledger)
+    found = work.state.baselines.accepted
     for accepted in found:
         for name, crossing in accepted.crossings.items():
             removed = [test for test in crossing.removed if test not in listed_today]

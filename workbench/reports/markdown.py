@@ -11,8 +11,8 @@ from workbench.gate.conditions import Condition
 from workbench.markdown import as_code
 from workbench.marks import MARKS
 from workbench.reports.dossier import Dossier, Row
-from workbench.review.accepted_tests import AcceptedTests
 from workbench.review.listing import Listed
+from workbench.store.baselines import AcceptedTests
 from workbench.text import squeeze
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~&$#]|^[-+]|(?<=^\d)[.)]")

@@ -14,15 +14,10 @@ from workbench.git.trees import Disk, Files
 from workbench.plan.blanking import blank_claims, may_hold_claims
 from workbench.store.config import CONFIG, RepositoryConfig
 from workbench.store.gate_file import GATE_NAME, USUAL_PLACES
-from workbench.store.secrets import redact
+from workbench.store.secrets import is_credential_file, redact
 from workbench.text import canonical, digest, squeeze
 from workbench.work.model import Work
 
-_CREDENTIAL_FILE = re.compile(
-    r"(?:^|/)(?:\.env(?:rc)?(?:[.-](?!example$|sample$|template$|dist$)[^/]*)?|[^/]+\.env"
-    r"|id_(?:rsa|dsa|ecdsa|ed25519)|\.(?:netrc|npmrc|pypirc|pgpass|git-credentials)"
-    r"|credentials(?:\.json)?|[^/]+\.(?:pem|key|p12|pfx|jks|keystore|tfstate))$"
-)
 _PRIVATE_KEY = re.compile(r"(?<=PRIVATE KEY-----)(?!['\"])[A-Za-z0-9+/=\s\\:,-]{40,}?(?=-----END)")
 _SHAPED_LIKE_A_GATE = re.compile(
     r"\s*---\s*\n(?:(?!---).*\n){0,30}?(?:model_reviewers:|max:[\s{]*(?:critical|major|minor))"
@@ -57,7 +52,7 @@ class Blindfold:
             (HOME in parts and path not in self._plans)
             or ".git" in parts
             or self.is_gate(path)
-            or _CREDENTIAL_FILE.search(path) is not None
+            or is_credential_file(path)
         )
 
     def is_gate(self, path: str, text: str | None = None) -> bool:
@@ -97,7 +92,7 @@ class Blindfold:
         at_root = [path.name for path in self._repo.root.iterdir()]
         lines = []
         for files in self._sources:
-            for path in filter(_CREDENTIAL_FILE.search, {*files.paths, *at_root}):
+            for path in filter(is_credential_file, {*files.paths, *at_root}):
                 with contextlib.suppress(OSError):
                     lines += [line.strip() for line in (files.text(path) or "").splitlines()]
         values = [line.partition("=")[2].strip("'\" ") for line in lines]

@@ -20,7 +20,6 @@ from workbench.domain.crossing import Crossing, Excerpt
 from workbench.errors import Incomplete
 from workbench.git.entries import has_object
 from workbench.git.trees import Tree
-from workbench.review.accepted_tests import accepted_tests
 from workbench.review.bundle import Bundle
 from workbench.review.snapshot import Snapshot
 from workbench.work.model import PlannedWork
@@ -29,7 +28,7 @@ MOST_CHARACTERS = 24_000
 _ROOM_FOR_EACH_STATE = 8_000
 _MOST_NAMES = 15
 _HIDDEN_NAME = "(not shown)"
-_OUR_OWN_LINE = re.compile(r"… [\d,]+ more lines?|\[binary\]")
+_OUR_OWN_LINE = re.compile(r"… [\d,]+ more lines?|\[not shown\]")
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+(?=>)")
 
 
@@ -41,7 +40,7 @@ def crossing_facts(bundle: Bundle) -> str:
     names = {criterion.id for criterion in bundle.criteria}
     today = crossings_of(assess_criteria(work, bundle.criteria))
     by_code = {work.change.tree: today}
-    for accepted in reversed(accepted_tests(work.ledger)):
+    for accepted in reversed(work.state.baselines.accepted):
         crossings = {name: each for name, each in accepted.crossings.items() if name in names}
         by_code.setdefault(accepted.code, {}).update(crossings)
     facts = _Facts(bundle, work)

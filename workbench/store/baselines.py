@@ -6,9 +6,9 @@ A refreeze never moves that: an agent may refreeze. Only a person's acceptance d
 from msgspec import Struct
 
 from workbench.domain.criteria import CheckResult
-from workbench.domain.crossing import KeptTests
+from workbench.domain.crossing import Crossing, KeptTests
 from workbench.store.check_history import Run
-from workbench.store.events import Frozen, Ran
+from workbench.store.events import Accepted, Frozen, Ran
 
 
 class Baseline(Struct, array_like=True):
@@ -34,10 +34,22 @@ class Held(Struct, array_like=True):
         return self.accepted or self.frozen
 
 
+class AcceptedTests(Struct):
+    """Weakened or hollow tests that a person accepted. They block nothing, and are still shown."""
+
+    by: str
+    reason: str
+    code: str
+    """The hash of the code at that moment."""
+    crossings: dict[str, Crossing]
+    """By criterion, as the person saw them."""
+
+
 class Baselines(Struct):
     versions: list[KeptTests] = []
     general: int = 0
     """The version that a check is held to until it is frozen."""
+    accepted: list[AcceptedTests] = []
     _held: dict[str, Held] = {}
 
     def held(self, check_hash: str) -> Held | None:
@@ -65,12 +77,17 @@ class Baselines(Struct):
                 baseline = Baseline(len(self.versions) - 1, ran.run, result)
                 self._held.setdefault(result.check_hash, Held(baseline, self.general))
 
-    def accept(self, tests: KeptTests, runs: list[Run]) -> None:
+    def accept(self, event: Accepted, tests: KeptTests, runs: list[Run]) -> None:
+        """`runs` are each check's latest on the code that was accepted."""
         self.versions.append(tests)
         self.general = len(self.versions) - 1
+        crossings = {}
         for run in runs:
             held, crossing = self.held(run.result.check_hash), run.result.crossing
-            if held and crossing and crossing.objects:
+            is_settled = held and held.accepted and held.accepted.run == run.name
+            if held and crossing and crossing.objects and not is_settled:
                 held.accepted = Baseline(self.general, run.name, run.result)
                 held.excused += [name for each in crossing.weakened for name in each.tests]
                 held.may_be_hollow |= crossing.hollow or bool(crossing.trouble)
+                crossings[run.result.id] = crossing
+        self.accepted.append(AcceptedTests(event.by, event.reason, tests.code, crossings))

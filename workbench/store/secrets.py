@@ -10,6 +10,11 @@ from workbench.store.events import AnyEvent, Noted
 
 _SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASSW|CREDENTIAL|_DSN$", re.I)
 _PASSWORD_IN_URL = re.compile(r"://[^/:@\s]*:([^/@\s]+)@")
+_CREDENTIAL_FILE = re.compile(
+    r"(?:^|/)(?:\.env(?:rc)?(?:[.-](?!example$|sample$|template$|dist$)[^/]*)?|[^/]+\.env"
+    r"|id_(?:rsa|dsa|ecdsa|ed25519)|\.(?:netrc|npmrc|pypirc|pgpass|git-credentials)"
+    r"|credentials(?:\.json)?|[^/]+\.(?:pem|key|p12|pfx|jks|keystore|tfstate))$"
+)
 _SHORTEST = 8
 _FREE_TEXT = ("text", "quote", "suggestion", "reason", "note", "instead")
 
@@ -22,6 +27,10 @@ def _secrets() -> list[tuple[str, str]]:
         parts = value.splitlines() if _SECRET_NAME.search(name) else _PASSWORD_IN_URL.findall(value)
         found += [(part, f"[{name}]") for part in parts if len(part) >= _SHORTEST]
     return sorted(found, key=lambda pair: -len(pair[0]))
+
+
+def is_credential_file(path: str) -> bool:
+    return _CREDENTIAL_FILE.search(path) is not None
 
 
 def redact(text: str) -> str:

@@ -179,7 +179,8 @@ class State(Struct):
                 self._unaccepted = []
                 self._gates_since_acceptance = {event.gate}
                 if event.tests:
-                    self.baselines.accept(event.tests, self.checks.latest_on(event.tests.code))
+                    runs = self.checks.latest_on(event.tests.code)
+                    self.baselines.accept(event, event.tests, runs)
             case ev.Decided():
                 self.choices[event.decision] = event
             case ev.Closed():

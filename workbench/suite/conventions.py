@@ -3,15 +3,13 @@
 import re
 
 _JS = r"[cm]?[jt]sx?"
-_TEST_MODULE = (
-    r"(?:^|/)(?:test_[^/]*\.py|[^/]*_tests?\.py"
-    rf"|[^/]*[._-](?:test|spec|test-d)\.{_JS}|test-[^/]*\.{_JS})$"
-)
+_TEST_MODULE = rf"(?:^|/)test_[^/]*\.py$|_test\.py$|(?:[._]test|\.spec|\.test-d)\.{_JS}$"
 _SNAPSHOT = r"(?:^|/)(?:__snapshots__|snapshots|testdata)/|\.(?:snap|snapshot|ambr|golden)$"
 _FOLDERS = (
-    r"(?:^|/)(?:[Tt]ests?|__tests__|__mocks__|__fixtures__|testdata|__snapshots__|e2e|cypress"
+    r"(?:^|/)(?:[Tt]ests?|__tests__|__mocks__|__fixtures__|testdata|__snapshots__|cypress"
     r"|test[-_]?(?:utils?|helpers?|support|data|fixtures)|[\w.]+\.(?:Unit)?Tests?)/"
-    r"|^(?:fixtures|testing)/|^t/.*\.t$|(?:^|/)spec/(?!.*\.md$)"
+    r"|^(?:e2e|fixtures)/|^t/.*\.t$"
+    rf"|^spec/(?:fixtures/|support/|.*\.(?:rb|{_JS})$)"
 )
 _FILES = (
     r"(?:^|/)(?:conftest\.py|tests?\.(?:py|rs|sh|" + _JS + r")"

@@ -10,7 +10,6 @@ from workbench.domain.blockers import Blocker, BlockerKind, in_order
 from workbench.gate.verdict import Verdict, find_verdict
 from workbench.git.trees import Disk
 from workbench.plan.lint import lint
-from workbench.review.accepted_tests import accepted_tests
 from workbench.review.coverage import Gaps, coverage_gaps
 from workbench.review.drafts import recover_drafts
 from workbench.review.listing import History, Listed, current_findings
@@ -37,7 +36,7 @@ class ViewModel:
         blockers = self._contract_blockers()
         self.to_accept = _of_kind(blockers, *CLEARED_BY_ACCEPTING)
         self.pending = pending(work) if self.to_accept else Pending([])
-        self.accepted_tests = accepted_tests(work.ledger)
+        self.accepted_tests = work.state.baselines.accepted
         self.strays: list[str] = []
         for blocker in _of_kind(blockers, BlockerKind.OUTSIDE_ALLOW):
             self.strays += blocker.subjects

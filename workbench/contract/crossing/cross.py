@@ -60,7 +60,7 @@ def _fill(crossing: Crossing, runs: CrossedRuns, versions: Versions) -> None:
     crossing.proven = _names(at_base.proven, set())
     crossing.unproven = _names(at_base.unproven, renamed)
     crossing.removed = _names(removed, renamed)
-    if at_base.hollow and not _is_accepted_as_hollow(held, versions):
+    if at_base.hollow and not _is_accepted_as_hollow(held, runs, versions):
         crossing.hollow = True
         crossing.hollow_excerpts = _since_last_proof(runs, versions, edits)
 
@@ -80,10 +80,18 @@ def _at_base(runs: CrossedRuns, versions: Versions, held: Held | None) -> tuple[
     return tests.cross(versions.base_with_todays_tests, must_be_red=is_change), then.edits
 
 
-def _is_accepted_as_hollow(held: Held | None, versions: Versions) -> bool:
+def _is_accepted_as_hollow(held: Held | None, runs: CrossedRuns, versions: Versions) -> bool:
+    """That holds while the tests that the person saw are as they were."""
     if held is None or held.accepted is None or not held.may_be_hollow:
         return False
-    return versions.edits_since(held.accepted.version).only_adds
+    then = Then(versions, held.accepted, [])
+    if then.edits.only_adds:
+        return True
+    if not then.called or then.edits.may_affect_any_test:
+        return False
+    return all(
+        then.edits.leaves_alone(case) and case.name in runs.passing_today for case in then.called
+    )
 
 
 def _since_last_proof(runs: CrossedRuns, versions: Versions, edits: Edits) -> list[Excerpt]:

@@ -66,9 +66,13 @@ class Then:
         return [case for case in ran if case.name not in self._excused]
 
     @property
+    def base_moved(self) -> bool:
+        return self._kept.base != self._versions.work.change.base_tree
+
+    @property
     def may_be_outdated(self) -> bool:
         """Another machine may skip other tests, and others' commits may have removed some."""
-        return self._is_by_count or self._kept.base != self._versions.work.change.base_tree
+        return self._is_by_count or self.base_moved
 
     def take_roll_again(self, runs: CrossedRuns) -> None:
         work = self._versions.work

@@ -94,8 +94,12 @@ class TodaysTests:
         return is_clean(self.runs.control(leave_out), leave_out)
 
     def _tests_matter(self, run: CheckRun) -> bool:
-        """A check of something outside the tree, such as a live server, passes in any copy."""
-        if run.roll or self.then.result is None or self.then.passed:
+        """Not if the frozen tests, which were red, now pass at the base as well.
+
+        Others' commits can do that. So can something outside the tree, such as a live server; but
+        for a test runner that is more likely a copy that runs today's code, which proves nothing.
+        """
+        if self.then.result is None or self.then.passed or (run.roll and not self.then.base_moved):
             return True
         tree = self.edits.halves.crossed(self.runs.work.change.base_tree, self.edits.old)
         return not self.runs.run(tree, EVERYTHING, "the frozen tests, on the base").result.passed

@@ -4,7 +4,7 @@ import json
 import os
 
 _VARIABLE = "WORKBENCH_ROLL"
-_LONGEST_FAILURE = 4000
+_KEPT_AT_EACH_END = 2000
 # Taken now, since tests patch these.
 _open, _write, _close, _encode = (
     os.open,
@@ -25,7 +25,9 @@ class Log:
 
     def add(self, status: str, place: str, name: str, title: "list[str]", failure: str) -> None:
         line = {"runner": self.runner, "status": status, "place": place, "name": name}
-        text = _encode({**line, "title": title, "failure": failure[:_LONGEST_FAILURE]})
+        if len(failure) > 2 * _KEPT_AT_EACH_END:
+            failure = f"{failure[:_KEPT_AT_EACH_END]}\n…\n{failure[-_KEPT_AT_EACH_END:]}"
+        text = _encode({**line, "title": title, "failure": failure})
         try:
             handle = _open(self.path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
         except OSError:

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from workbench.contract.acceptance import Pending, accept, pending
+from workbench.contract.acceptance import Pending, accept
 from workbench.domain.blockers import Blocker, BlockerKind
 from workbench.errors import Refused
 from workbench.text import listed
@@ -10,7 +10,6 @@ from workbench.tui.content.base import Paragraph
 from workbench.tui.content.crossings import objection_paragraphs
 from workbench.tui.dialogs import confirm
 from workbench.tui.views.base import ViewHost
-from workbench.work.model import Work
 
 
 def awaits_a_person(blocker: Blocker) -> Paragraph:
@@ -23,27 +22,16 @@ def ask_to_accept(host: ViewHost) -> None:
     """One reason covers all that is pending, so tests are shown before it is asked for."""
     shown = host.model.pending
     if not shown.in_words:
-        raise Refused("Nothing awaits acceptance.")
-    code = host.model.work.change.tree
-
-    def accept_as_shown(reason: str, work: Work) -> None:
-        # An agent may have gone on working while the person read and typed.
-        if pending(work) != shown or (concerns_checks(shown) and work.change.tree != code):
-            raise Refused("Nothing was accepted: the work changed meanwhile. Look again.")
-        accept(work, reason)
+        raise Refused(shown.why_nothing)
 
     def with_reason(reason: str) -> None:
-        host.access.apply(partial(accept_as_shown, reason), "Accepted")
+        host.access.apply(lambda work: accept(work, reason, shown), "Accepted")
 
-    if not concerns_checks(shown):
+    if not shown.concerns_checks:
         host.application.ask("Why is this change to the terms right?", with_reason)
         return
     ask_why = partial(host.application.ask, "Why is this right?", with_reason)
     confirm(host.application, "Accept all of this?", _details(shown), ask_why, wide=True)
-
-
-def concerns_checks(found: Pending) -> bool:
-    return bool(found.crossings or found.flaky)
 
 
 def _details(found: Pending) -> list[Paragraph]:

@@ -14,7 +14,7 @@ from workbench.tui.content.markdown import inline
 from workbench.tui.drawing import marked
 from workbench.tui.names import PaneName, ViewName
 from workbench.tui.subject import require_plan
-from workbench.tui.views.accepting import ask_to_accept, concerns_checks
+from workbench.tui.views.accepting import ask_to_accept
 from workbench.tui.views.checks import ChecksView
 from workbench.work.model import PlannedWork
 from workbench.work.selection import select
@@ -45,7 +45,7 @@ class AssessView(ChecksView):
     def _choose_hints(self) -> None:
         """Signing and accepting share a key. On a manual criterion it always signs."""
         has_check = self.side.current is not None and bool(self.side.current.command)
-        decision = "accept" if has_check and concerns_checks(self.model.pending) else "sign"
+        decision = "accept" if has_check and self.model.pending.concerns_checks else "sign"
         hints = ("run", "write", "run_one", decision, "diff", "other_pane")
         if hints != self.hints:
             self.hints = hints
@@ -128,7 +128,7 @@ class AssessView(ChecksView):
         self.run_only(self.criterion)
 
     def do_accept(self) -> None:
-        if not concerns_checks(self.model.pending):
+        if not self.model.pending.concerns_checks:
             raise Refused("No test or check awaits acceptance.")
         ask_to_accept(self.host)
 
