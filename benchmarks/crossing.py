@@ -16,7 +16,9 @@ class Pytest:
     name = "pytest"
     check = "pytest -q"
     source = "fee.py"
-    helper = "tests/conftest.py"
+    helper = "tests/helper.py"
+    importing = "import helper\n"
+    setting = ("pytest.ini", "[pytest]\npythonpath = .\n")
     settings = {"pyproject.toml": '[tool.pytest.ini_options]\npythonpath = ["."]\n'}
     header = "import time\n\nimport fee\n"
 
@@ -36,6 +38,8 @@ class Vitest:
     check = "npx vitest run"
     source = "fee.js"
     helper = "tests/helper.js"
+    importing = 'import "./helper.js";\n'
+    setting = ("vitest.config.js", "export default { test: { testTimeout: 9000 } };\n")
     settings = {"package.json": json.dumps({"type": "module"})}
     header = 'import { expect, test } from "vitest";\nimport * as fee from "../fee.js";\n'
 
@@ -64,6 +68,8 @@ def _frozen_and_fixed(runner, root):
         tests = [runner.test(f"{number}_{n}", "LIMIT", 50) for n in range(TESTS_PER_FILE)]
         files[runner.path(number)] = runner.header + "".join(tests)
     files[runner.path(0)] += runner.test("fee", "FEE", 5)
+    files[runner.helper] = runner.code(0)
+    files[runner.path(1)] = runner.importing + files[runner.path(1)]
     shop = Shop.open(root, files)
     if "package.json" in files:
         give_node_modules(root)
@@ -97,5 +103,7 @@ def _figures(runner, shop):
     yield figure("an expectation changed", first_verify, 2)
     shop.write(runner.source, runner.code(5))
     shop.write(path, frozen)
-    shop.write(runner.helper, runner.code(0))
-    yield figure("a helper changed", first_verify, 2)
+    shop.write(runner.helper, runner.code(1))
+    yield figure("a helper of one file changed", first_verify, 2)
+    shop.write(*runner.setting)
+    yield figure("a runner setting changed", first_verify, 2)

@@ -162,8 +162,8 @@ class TestWhatRuns:
         assert shop.tests_run() == sorted([*once, "test_small", "test_tiny"])
         assert shop.tests_run() == once
 
-    def test_a_changed_helper_affects_every_test(self, shop):
-        shop.write("conftest.py", shop.read("conftest.py") + "\nLIMIT = 50\n")
+    def test_a_fixture_that_all_tests_use_affects_them_all(self, shop):
+        shop.edit("conftest.py", "request.node.name", "str(request.node.name)")
         assert shop.tests_run().count("test_huge") == 2
 
 

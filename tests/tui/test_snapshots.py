@@ -30,7 +30,7 @@ SCREENS = {
     "comment": ("c", "enter save", "escape"),
     "help": ("?", "Keys in this view", "q"),
     "rules": ("8", "cited", ""),
-    "plans": ("p", "next: make", ""),
+    "plans": ("p", "next: pass 1 weakened", ""),
 }
 
 

@@ -90,8 +90,18 @@ class EditedFile:
     @cached_property
     def untouched(self) -> set[Title]:
         """The tests that are the same in both versions, as is all that they use."""
+        return {title for title in self.before.tests if not _rests_on(title) & self._touched}
+
+    @property
+    def touched_names(self) -> set[str]:
+        """Among them the empty name, if the edit may affect everything in the file."""
+        return {title[-1] for title in self._touched}
+
+    @cached_property
+    def _touched(self) -> set[Title]:
+        """What was edited, and all that uses that."""
         if not self._is_readable or self._leaves_a_mark or self._is_reordered:
-            return set()
+            return {("",)}
         users = defaultdict(list)
         for statement in self.before.statements:
             for word in statement.words:
@@ -103,7 +113,7 @@ class EditedFile:
             if statement.title not in touched:
                 touched.add(statement.title)
                 waiting += users[statement.name]
-        return {title for title in self.before.tests if not _rests_on(title) & touched}
+        return touched
 
 
 def _rests_on(test: Title) -> set[Title]:

@@ -1,21 +1,17 @@
 """How the tests differ between two trees that hold the same work."""
 
-import re
 from collections.abc import Callable
 from functools import cached_property
-from posixpath import basename
 from typing import NamedTuple
 
 from workbench.git.entries import read_entries
 from workbench.git.file_changes import changes_between
 from workbench.runners.roll import Case
-from workbench.suite.conventions import is_test_module, module_of_snapshot
 from workbench.suite.edited_file import EditedFile, Version
 from workbench.suite.halves import Halves
 from workbench.suite.outline import Statement
+from workbench.suite.reach import reach_of
 from workbench.suite.syntax import language_of
-
-_SOURCE_ENDINGS = ("py", "[jt]s", "[cm][jt]s", "[jt]sx")
 
 
 class Source(NamedTuple):
@@ -45,31 +41,17 @@ class Edits:
         return [file for file in self.files.values() if file.old is not None]
 
     @cached_property
-    def _with_new_snapshots(self) -> set[str | None]:
-        return set(map(module_of_snapshot, self.files))
+    def _reach(self) -> set[str] | None:
+        return reach_of(self.halves, [self.old, self.new], self.files.values())
 
-    @cached_property
+    @property
     def may_affect_any_test(self) -> bool:
-        """A helper, a fixture or a setting changed, or a test file that others rest on."""
-        modules = []
-        for path, file in self.files.items():
-            is_doctest = path.endswith(".py") and not self.halves.is_test(path)
-            if is_test_module(path) and not file.may_affect_other_files:
-                modules.append(path)
-            elif not (is_doctest or module_of_snapshot(path) or path.endswith(".md")):
-                return True
-        return bool(modules) and self._is_any_imported(modules)
-
-    def _is_any_imported(self, modules: list[str]) -> bool:
-        names = "|".join(re.escape(basename(path).rpartition(".")[0]) for path in modules)
-        pattern = rf"(import|from|require|pytest_plugins)[^A-Za-z].*({names})([^A-Za-z0-9_]|$)"
-        sources = [f"*{word}*.{end}" for word in ("test", "spec") for end in _SOURCE_ENDINGS]
-        found = self.halves.repo.try_git("grep", "-lE", "-e", pattern, self.new, "--", *sources)
-        return bool(found)
+        """A setting changed, or a helper whose users cannot be told."""
+        return self._reach is None
 
     def leaves_alone(self, case: Case) -> bool:
-        """Whether it is certain that this test's own file says the same of it in both trees."""
-        if language_of(case.place) is None or case.place in self._with_new_snapshots:
+        """Whether this test is the same in both trees, as are the helpers that it names."""
+        if language_of(case.place) is None or case.place in (self._reach or ()):
             return False
         file = self.files.get(case.place)
         return file is None or case.title in file.untouched

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 Title = tuple[str, ...]
 
-_USED_BY_THE_RUNNER = re.compile(r"pytest|__|(?i:set_?up|tear_?down)|load_tests")
+_USED_BY_THE_RUNNER = re.compile(r"pytest|collect_ignore|__|(?i:set_?up|tear_?down)|load_tests")
 _JS_SUITE = re.compile(r"[xf]?(?:describe|suite|context)\b")
 _JS_TEST = re.compile(r"[xf]?(?:it|test)\b")
 _GO_TEST = re.compile(r"Test|Example|Fuzz")
