@@ -26,7 +26,6 @@ lint: .venv/installed-dev
 
 contract: .venv/installed-dev
 	PATH="$(CURDIR)/$(BIN):$$PATH" workbench verify contracts/release.md --yes
-	$(BIN)/workbench assess contracts/release.md
 
 benchmarks: .venv/installed-dev tools
 	$(BIN)/python -m benchmarks

@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.project import table
 from tests.support.shop import BIG, IMPORT, PYTHON, SMALL, TEST
+from workbench.plan.read import parse_plan
 
 TEST_SMALL = f"{TEST}::test_small"
 TINY = "\n\ndef test_tiny():\n    assert total([1]) == 6\n"
@@ -219,3 +220,8 @@ def test_a_credential_file_among_the_tests_is_neither_kept_nor_shown(open_shop):
     shop.write("conftest.py", "def pytest_collection_modifyitems(items):\n    del items[1:]\n")
     assert "hunter" not in shop.run("verify", code=1).text
     assert shop.shell("grep -rl hunter .workbench || true") == ""
+
+
+@pytest.mark.parametrize("front", ["tests: {unit: 3}", "Tests: 12", "testsuite: *all"])
+def test_another_tools_front_matter_about_tests_is_left_alone(front):
+    assert parse_plan(table(("AC-1", "It", "false"), front=front), "plan.md").tests == []

@@ -232,3 +232,13 @@ def test_kill_9_leaves_nothing_that_the_next_run_does_not_clear(open_shop, tmp_p
     assert list(temporary.iterdir()) == []
     assert everything_in(shop.root) == before
     assert len(shop.git("worktree", "list").splitlines()) == 1
+
+
+def test_a_package_that_does_not_compile_at_the_base_proves_only_its_new_tests(open_shop):
+    shop = open_shop(GO).frozen("go test ./...")
+    shop.write(
+        "cart.go",
+        GO["cart.go"].replace("return price", "return max(price, 54)") + "const Fee = 5\n",
+    )
+    shop.write("cart_test.go", GO["cart_test.go"] + "func TestFee(t *testing.T) { _ = Fee }\n")
+    assert shop.verify(code=0)["proven"] == ["shop.TestSmall", "shop.TestFee"]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from workbench.cli.common import ask_approval, open_work, say_blocker, say_crossings, say_next_step
+from workbench.cli.common import ask_approval, open_work, say_blockers, say_crossings, say_next_step
 from workbench.cli.live import LiveProgress
 from workbench.cli.options import (
     approve_option,
@@ -128,8 +128,7 @@ def verify(
     _say_tails(work.repo, found.ran)
     for objection in found.objections:
         say_fault(objection)
-    for blocker in found.blockers:
-        say_blocker(blocker)
+    say_blockers(found.blockers)
     if found.holds:
         say_done(f"{counted(len(labels), 'check')} passed.")
     _say_what_was_read(found.ran)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from workbench.cli.common import ask_approval, say_blocker, say_crossings
+from workbench.cli.common import ask_approval, say_blockers, say_crossings
 from workbench.cli.live import LiveProgress
 from workbench.cli.output import (
     exit_code,
@@ -45,8 +45,7 @@ def ci(base: str | None, require_plan: bool, jobs: int, yes: bool, as_json: bool
         _say_plan(plan)
     if not result.has_verdict:
         say(f"No plan with frozen work is touched since {result.base}, so nothing was verified.")
-    for blocker in result.own_blockers:
-        say_blocker(blocker)
+    say_blockers(result.own_blockers)
     return exit_code(result.holds)
 
 
@@ -61,8 +60,7 @@ def _say_plan(plan: PlanResult) -> None:
     for line in plan.reruns:
         say(f"    {line}")
     say_crossings(plan.crossings)
-    for blocker in plan.blockers:
-        say_blocker(blocker, mark="    ")
+    say_blockers(plan.blockers, mark="    ")
 
 
 def _say_json(result: BranchResult) -> None:

@@ -47,13 +47,17 @@ def ask_approval(repo: Repository, commands: list[str], yes: bool) -> None:
         approve(repo, pending)
 
 
-def say_blocker(blocker: Blocker, mark: str = "✗ ") -> None:
-    command = f"  {blocker.command}" if blocker.command else ""
-    who = "  (a person)" if blocker.actor is Actor.PERSON else ""
-    say((mark, "bad"), blocker.message, (command, "code"), (who, "quiet"))
-    if blocker.kind in (BlockerKind.WEAKENED, BlockerKind.HOLLOW):
-        accepting = shlex.join(["workbench", "accept", *blocker.arguments[1:], "--reason", "TEXT"])
-        say(("  If the change to the tests is meant, a person runs ", "quiet"), (accepting, "code"))
+def say_blockers(blockers: list[Blocker], mark: str = "✗ ") -> None:
+    for blocker in blockers:
+        command = f"  {blocker.command}" if blocker.command else ""
+        who = "  (a person)" if blocker.actor is Actor.PERSON else ""
+        say((mark, "bad"), blocker.message, (command, "code"), (who, "quiet"))
+    bent = [each for each in blockers if each.kind in (BlockerKind.WEAKENED, BlockerKind.HOLLOW)]
+    if bent:
+        plan = bent[0].arguments[1:]
+        accepting = shlex.join(["workbench", "accept", *plan, "--reason", "TEXT"])
+        hint = "If the change to the tests is meant, a person runs "
+        say(" " * len(mark), (hint, "quiet"), (accepting, "code"))
 
 
 def say_crossings(crossings: Mapping[str, Crossing]) -> None:

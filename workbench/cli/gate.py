@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from workbench.cli.common import open_work, say_blocker
+from workbench.cli.common import open_work, say_blockers
 from workbench.cli.options import (
     plan_argument,
 )
@@ -34,8 +34,7 @@ def gate(plan: Path | None, as_json: bool) -> int:
     if as_json:
         _say_json(verdict, work.state)
     elif verdict.verdict == "sealed":
-        for blocker in verdict.blockers:
-            say_blocker(blocker)
+        say_blockers(verdict.blockers)
         say(("SEALED", "warn"), f"  {verdict.meaning}")
     else:
         _say_opened(verdict)
@@ -54,8 +53,7 @@ def _say_opened(verdict: Verdict) -> None:
 def _say_condition(condition: Condition) -> None:
     symbol, tone = MARKS["pass" if condition.is_met else "fail"]
     say((f"{symbol} ", tone), condition.name)
-    for blocker in condition.blockers:
-        say_blocker(blocker, mark="    ")
+    say_blockers(condition.blockers, mark="    ")
     for finding in condition.findings:
         name = (f"    {finding.id}", SEVERITY_TONES[finding.severity])
         say(name, f"  {finding.place}  {shorten(squeeze(finding.claim), 90)}")

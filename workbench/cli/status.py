@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from workbench.cli.common import open_work, say_blocker, say_crossings
+from workbench.cli.common import open_work, say_blockers, say_crossings
 from workbench.cli.options import (
     plan_argument,
     slice_option,
@@ -46,8 +46,7 @@ def assess(plan: Path | None, slice_name: str, as_json: bool) -> int:
         return exit_code(assessment.holds)
     _say_rows(assessment)
     say_crossings(assessment.crossings)
-    for blocker in assessment.blockers:
-        say_blocker(blocker)
+    say_blockers(assessment.blockers)
     if assessment.holds:
         say_done("Every criterion is verified on the current code.")
     return exit_code(assessment.holds)

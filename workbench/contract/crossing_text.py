@@ -16,6 +16,7 @@ HOLLOW_ADVICE = (
     "have `setup` build them."
 )
 _INDENT = "    "
+_LONG_NAME = 60
 _DIVIDER = " │ "
 _TONES = {"-": "bad", "+": "good", " ": ""}
 
@@ -111,7 +112,9 @@ def objection_parts(crossings: Mapping[str, Crossing]) -> Iterator[Line | Excerp
 def tally_lines(crossings: Mapping[str, Crossing], most: int = 3) -> Iterator[Line]:
     for tally in tallies(crossings):
         meaning = (f" ({tally.meaning}): ", "quiet")
-        yield [(tally.heading, tally.tone), meaning, listed(tally.names, most)]
+        longest = max(map(len, tally.names[:most]))
+        shown = most if longest < _LONG_NAME else max(most // 3, 1)
+        yield [(tally.heading, tally.tone), meaning, listed(tally.names, shown)]
 
 
 def without_tones(lines: Iterable[Line]) -> str:

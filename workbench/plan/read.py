@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
+from typing import TypeGuard
 
 from msgspec import Struct
 
@@ -23,9 +24,9 @@ LOOKED_FOR = (
     "Run/Expected pairs, <verify> tags, scenarios, numbered EARS items, "
     "a list under an acceptance heading, and boxes"
 )
-_OUR_KEYS = re.compile(r"^\W?(?:drafter|allow|protect|tests)\w*\W?\s*:", re.M | re.I)
+_OUR_KEYS = re.compile(r"^\W?(?:(?:drafter|allow|protect)\w*|tests)\W?\s*:", re.M | re.I)
 _NEAR_MISS = re.compile(
-    r"^(?!allow:|protect:|tests:)(?i:((?:allow|protect)(?:s|ed)?|tests))\s*:", re.M
+    r"^(?!allow:|protect:|tests:)(?i:((?:allow|protect)(?:s|ed)?|tests(?=: *\[)))\s*:", re.M
 )
 _LATE_FRONT_MATTER = re.compile(r"^---[ \t]*\n((?:(?:\w+:|[ \t]|- ).*\n)+)---[ \t]*$", re.M)
 _GLOB_KEYS = re.compile(r"^(?:(?i:allow|protect)|tests):", re.M)
@@ -36,7 +37,8 @@ class FrontMatter(Struct):
     drafter: str = ""
     allow: list[str] | str = []
     protect: list[str] | str = []
-    tests: list[str] | str = []
+    tests: object = None
+    """Other tools use this key too, for a count or a table."""
 
 
 def load_plan(root: Path, path: str) -> Plan:
@@ -68,7 +70,7 @@ def parse_plan(source: str, path: str) -> Plan:
         drafter=front.drafter,
         allow=_globs(front.allow),
         protect=_globs(front.protect),
-        tests=_globs(front.tests),
+        tests=_globs(front.tests) if _is_globs(front.tests) else [],
     )
 
 
@@ -82,6 +84,12 @@ def _front_matter(text: str, path: str) -> FrontMatter:
         line = yaml.count("\n", 0, miss.start()) + 1
         raise BadInput(f"{path}:{line}: unknown key {miss[1]}. Write allow, protect or tests.")
     return parse_yaml(yaml, FrontMatter, path)
+
+
+def _is_globs(value: object) -> TypeGuard[list[str] | str]:
+    if isinstance(value, list):
+        return all(isinstance(item, str) for item in value)
+    return isinstance(value, str)
 
 
 def _globs(written: list[str] | str) -> list[str]:

@@ -7,6 +7,7 @@ from workbench.contract.crossing.runs import EVERYTHING, CrossedRuns, is_clean
 from workbench.contract.crossing.then import Then
 from workbench.runners.probes import LeaveOut
 from workbench.runners.roll import Case, Roll, Status, red_cases
+from workbench.suite.syntax import language_of
 
 
 class BaseResult(Struct):
@@ -70,13 +71,17 @@ class TodaysTests:
 
     def _red(self, run: CheckRun) -> list[Case]:
         """Of the tests that pass today. Where the base cannot even build, those that are owed."""
+        owed = self.new | self.was_red
         red = _red_in(run.roll, self.passing)
+        if red and language_of(red[0].place) is None:
+            # A whole package that does not compile says nothing of its older tests.
+            failed = {case.name for case in red_cases(run.roll)}
+            red = [case for case in red if case.name in owed or case.name in failed]
         if red or not self.passing or run.result.outcome in ("pass", "vacuous"):
             return red
         reached = {case.name for case in run.roll.cases} if run.roll else set()
         if reached and not red_cases(run.roll):
             return []
-        owed = self.new | self.was_red
         return [case for case in self.passing if case.name in owed and case.name not in reached]
 
     def _is_believed(

@@ -31,6 +31,7 @@ def unnamed_weakening(run: CheckRun, edits: Edits) -> Weakening:
     """Where no runner says which test failed, the edited files stand for them."""
     ending = "\n".join(run.output.strip().split("\n")[-_FAILURE_LINES:])
     files = edits.rewritten or list(edits.files.values())
+    files = [file for file in files if file.path in run.output] or files
     names = [file.path for file in files]
     return Weakening(names, "fails", clipped(ending) or run.result.line, excerpts_of(files))
 
