@@ -12,8 +12,9 @@ FORMATS = ("md", "html", "sarif", "junit")
 
 def readable(form, report):
     if form == "sarif":
-        results = json.loads(report)["runs"][0]["results"]
-        return "\n".join(result["message"]["text"] for result in results)
+        [run] = json.loads(report)["runs"]
+        texts = [result["message"]["text"] for result in run["results"]]
+        return "\n".join([*texts, *run["properties"]["accepted"]])
     if form == "junit":
         return "\n".join(ElementTree.fromstring(report).itertext())
     page = MarkdownIt().render(report) if form == "md" else report

@@ -23,7 +23,7 @@ from workbench.cli.status import finish, say_drift
 from workbench.contract import acceptance, sign_off, strays
 from workbench.contract import freeze as freezing
 from workbench.contract.drift import find_drift
-from workbench.contract.kept_tests import files_taken_for_tests, summarise_paths
+from workbench.contract.which_tests import files_taken_for_tests, summarise_paths
 from workbench.errors import BadInput, Refused
 from workbench.plan.inspections import only_inspects
 from workbench.store.config import repository_config

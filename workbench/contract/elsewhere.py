@@ -4,8 +4,9 @@ from msgspec import Struct
 
 from workbench.contract.check import CheckRun
 from workbench.contract.copies import Copy, open_copy
-from workbench.contract.kept_tests import halves_of, kept_tree, tested_tree
+from workbench.contract.kept_tests import kept_tree, tested_tree
 from workbench.contract.run import commands_of, require_approval, run_all, run_here, save_runs
+from workbench.contract.which_tests import halves_of
 from workbench.domain.criteria import CheckResult
 from workbench.errors import Incomplete
 from workbench.git.entries import entries_at, tree_with

@@ -4,8 +4,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-from workbench.contract.kept_tests import halves_of, tests_differ
+from workbench.contract.kept_tests import tests_differ
 from workbench.contract.recorded_runs import void_message
+from workbench.contract.which_tests import halves_of
 from workbench.domain.criteria import CheckResult
 from workbench.git.diff_base import branch_base
 from workbench.plan.inspections import only_inspects

@@ -4,7 +4,8 @@ from typing import Literal
 
 from workbench.contract.drift import Drift, find_drift
 from workbench.contract.falsification import current_falsification, has_todays_tests
-from workbench.contract.kept_tests import keep_tests, paths_named
+from workbench.contract.kept_tests import keep_tests
+from workbench.contract.which_tests import paths_named
 from workbench.domain.criteria import Outcome
 from workbench.errors import BadInput, Refused
 from workbench.patterns import glob_matcher

@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from workbench.contract.check import CheckEnv
 from workbench.contract.copies import run_setup
-from workbench.contract.kept_tests import halves_of
+from workbench.contract.which_tests import halves_of
 from workbench.git.entries import is_file
 from workbench.git.repository import (
     FIXED_IDENTITY,

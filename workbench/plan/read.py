@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TypeGuard
+from typing import Any, TypeGuard
 
 from msgspec import Struct
 
@@ -37,7 +37,7 @@ class FrontMatter(Struct):
     drafter: str = ""
     allow: list[str] | str = []
     protect: list[str] | str = []
-    tests: object = None
+    tests: Any = None
     """Other tools use this key too, for a count or a table."""
 
 

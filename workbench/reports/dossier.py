@@ -104,11 +104,13 @@ def _row(assessed: Assessed) -> Row:
 def _accepted(work: PlannedWork, today: dict[str, Crossing]) -> list[AcceptedTests]:
     """Of their tallies, only the removed tests that today's runs no longer miss."""
     listed_today = set(named_tests(today.values()).removed)
-    found = work.state.baselines.accepted
-    for accepted in found:
+    found = []
+    for accepted in work.state.baselines.accepted:
+        crossings = {}
         for name, crossing in accepted.crossings.items():
             removed = [test for test in crossing.removed if test not in listed_today]
-            accepted.crossings[name] = replace(crossing, proven=[], unproven=[], removed=removed)
+            crossings[name] = replace(crossing, proven=[], unproven=[], removed=removed)
+        found.append(replace(accepted, crossings=crossings))
     return found
 
 

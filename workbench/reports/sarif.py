@@ -24,7 +24,7 @@ _Json = dict[str, object]
 def render(dossier: Dossier) -> str:
     plan, gate = dossier.plan, dossier.gate
     results = [_of_criterion(row, dossier) for row in dossier.rows if row.verdict != "verified"]
-    results += _of_tallies(dossier) + _of_accepted_tests(dossier)
+    results += _of_tallies(dossier)
     for each in dossier.findings:
         if each.finding.counts or each.finding.status == "dismissed":
             results.append(_of_finding(each.finding, plan))
@@ -36,7 +36,12 @@ def render(dossier: Dossier) -> str:
         # An unfinished review has few results, and must not look like a clean one.
         "invocations": [{"executionSuccessful": gate.verdict != "sealed"}],
         "results": results,
-        "properties": {"verdict": gate.verdict, "scope": gate.scope, "tests": tests},
+        "properties": {
+            "verdict": gate.verdict,
+            "scope": gate.scope,
+            "tests": tests,
+            "accepted": _accepted_tests(dossier),
+        },
     }
     log = {"properties": {JSON_MARKER: 1}, "$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}
     return json.dumps(log, indent=1)
@@ -72,17 +77,10 @@ def _of_tallies(dossier: Dossier) -> list[_Json]:
     return results
 
 
-def _of_accepted_tests(dossier: Dossier) -> list[_Json]:
-    results = []
-    for accepted in dossier.accepted:
-        for row in dossier.rows:
-            text = acceptance_of(row, accepted)
-            if text:
-                key = f"{dossier.plan} {row.id} accepted on {accepted.code[:12]}"
-                result = _result("tests/accepted", "note", text, dossier.plan, row.line, key)
-                result["suppressions"] = [{"kind": "external", "justification": accepted.reason}]
-                results.append(result)
-    return results
+def _accepted_tests(dossier: Dossier) -> list[str]:
+    """Not as results, since GitHub opens an alert even for one that is suppressed."""
+    texts = (acceptance_of(row, accepted) for accepted in dossier.accepted for row in dossier.rows)
+    return [text for text in texts if text]
 
 
 def _of_finding(finding: Finding, plan: str) -> _Json:

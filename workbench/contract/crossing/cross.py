@@ -6,7 +6,8 @@ from workbench.contract.crossing.frozen_tests import FrozenTests
 from workbench.contract.crossing.runs import CopyTrouble, CrossedRuns
 from workbench.contract.crossing.then import Then, Versions
 from workbench.contract.crossing.todays_tests import BaseResult, TodaysTests
-from workbench.contract.kept_tests import halves_of, tested_tree
+from workbench.contract.kept_tests import tested_tree
+from workbench.contract.which_tests import halves_of
 from workbench.domain.crossing import Crossing, Excerpt
 from workbench.git.entries import has_object
 from workbench.plan.model import Criterion

@@ -14,7 +14,7 @@ from workbench.contract.crossing.runs import (
 )
 from workbench.contract.crossing.then import Then
 from workbench.contract.crossing.weakenings import unnamed_weakening, weakenings_of
-from workbench.contract.kept_tests import paths_named
+from workbench.contract.which_tests import paths_named
 from workbench.domain.crossing import Weakening
 from workbench.git.entries import entries_at, tree_with
 from workbench.runners.counts import count_tests

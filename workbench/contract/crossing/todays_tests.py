@@ -91,8 +91,6 @@ class TodaysTests:
         failed = {case.name for case in run.roll.having(Status.FAILED)} if run.roll else set()
         if any(case.name in failed for case in red) and not self.runs.copy.lacks_files:
             return True
-        if any(case.name in self.runs.seen_passing for case in red):
-            return True
         if needed:
             self.runs.require_working_copy(leave_out)
             return True

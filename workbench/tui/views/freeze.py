@@ -11,7 +11,7 @@ from workbench.contract.freeze import (
     has_run_since_edit,
     step_before_refreeze,
 )
-from workbench.contract.kept_tests import files_taken_for_tests, summarise_paths
+from workbench.contract.which_tests import files_taken_for_tests, summarise_paths
 from workbench.errors import Refused
 from workbench.plan.auto_choices import AutoChoice, auto_decided
 from workbench.store.state import State
