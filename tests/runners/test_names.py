@@ -1,6 +1,7 @@
 """Each runner's tests by name, from real runs of commands as people write them."""
 
 import re
+import sys
 
 import pytest
 
@@ -52,6 +53,7 @@ def making(recipe):
         (PYTHON, "pytest -qq", PYTEST),
         (PYTHON, "python -m pytest -n 2 >/dev/null", PYTEST),
         (PYTHON | making("PYTHONPATH=. pytest | tail -1"), "make test", PYTEST),
+        (PYTHON, f"cd . && PYTHONPATH=$PWD {sys.executable} -m pytest", PYTEST),
         (PYTHON, "cd tests && pytest", PYTEST),
         (
             {"cart.py": PYTHON["cart.py"], "test_cart.py": UNITTEST},
@@ -75,7 +77,7 @@ def making(recipe):
             {"tests.test_cart::test_big": "passed", "tests.test_cart::test_small": "failed"},
         ),
     ],
-    ids=lambda value: value if isinstance(value, str) else "",
+    ids=lambda value: value.replace(sys.executable, "PYTHON") if isinstance(value, str) else "",
 )
 def test_names_and_results(open_shop, files, check, names):
     result, roll, _ = falsified(open_shop(files), check)

@@ -23,7 +23,7 @@ from workbench.plan.inspections import only_inspects
 from workbench.plan.model import Criterion
 from workbench.process import Finished, run_process
 from workbench.progress import CheckFinished, CheckOutput, CheckStarted, Emit
-from workbench.runners.probes import LeaveOut, probe_settings
+from workbench.runners.probes import LeaveOut, keeping_probe, probe_settings
 from workbench.runners.reading import read_roll
 from workbench.runners.roll import Roll
 from workbench.scratch_folders import scratch_folder
@@ -86,6 +86,7 @@ def run_check(env: CheckEnv, criterion: Criterion) -> CheckRun:
     env.emit(CheckStarted(criterion.id, command))
     log = None
     if env.folder and not only_inspects(command):
+        command = keeping_probe(command)
         log = env.folder / f"{os.urandom(8).hex()}.roll"
         env = replace(env, env={**(env.env or {}), **probe_settings(log, env.root, env.leave_out)})
     started = time.time() - _CLOCK_TICK

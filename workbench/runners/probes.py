@@ -14,10 +14,13 @@ import msgspec
 from msgspec import Struct
 
 from workbench.runners.roll import Case, Roll, Status, roll_of
+from workbench.shell.parse import parse
+from workbench.shell.syntax import Script
 
 PROBES = Path(__file__).with_name("probe")
 LOG = "WORKBENCH_ROLL"
 _LEAVE_OUT = "WORKBENCH_LEAVE_OUT"
+_PYTHON_PATH = "PYTHONPATH="
 _PRELOAD = f'--require "{PROBES / "node_probe.cjs"}"'
 
 # `PYTHONPATH=src pytest` and `NODE_OPTIONS=… jest` drop the probe, so a shim puts it back.
@@ -90,6 +93,21 @@ def with_probes(
     probed["PYTHONPATH"] = ":".join(filter(None, [str(PROBES), probed.get("PYTHONPATH")]))
     probed["NODE_OPTIONS"] = f"{_PRELOAD} {probed.get('NODE_OPTIONS', '')}".strip()
     return probed
+
+
+def keeping_probe(command: str) -> str:
+    """No shim stands before a program that is named by its path, so the command must keep it."""
+    script = parse(command) if _PYTHON_PATH in command else None
+    if not isinstance(script, Script):
+        return command
+    stages = [stage for pipeline in script.pipelines for stage in pipeline.stages]
+    for stage in reversed(stages):
+        words = stage.assignments + (stage.words if stage.program in ("env", "export") else [])
+        for word in reversed(words):
+            if command.startswith(_PYTHON_PATH, word.start) and word.value != _PYTHON_PATH:
+                value = word.start + len(_PYTHON_PATH)
+                command = f"{command[:value]}{shlex.quote(str(PROBES))}:{command[value:]}"
+    return command
 
 
 def _write_shim(file: Path, program: str, lines: str, path: str) -> None:
