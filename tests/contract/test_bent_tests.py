@@ -8,9 +8,11 @@ from tests.support.project import table
 from tests.support.shop import (
     BIG,
     CART,
+    GO,
     IMPORT,
     JS_TESTS,
     PYTHON,
+    RUST,
     SETTINGS,
     SMALL,
     TEST,
@@ -342,3 +344,95 @@ def test_a_failure_does_not_hide_a_test_that_no_longer_runs(open_shop):
     shop.write("cart.py", CART + "LAZY = True\n")
     shop.edit(TEST, "54", "49")
     assert shop.verify(code=1)["weakened"] == [TEST_SMALL, f"{TEST}::test_big"]
+
+
+class TestAFilterWhenTheTestsCouldNotLoadAtTheFreeze:
+    FEE = "from fee import FEE\n\ndef test_fee():\n    assert FEE == 5\n"
+
+    @pytest.mark.parametrize(
+        ("name", "text", "check"),
+        [
+            ("Makefile", "ARGS = -q\ntest:\n\tpytest $(ARGS)\n", "make test"),
+            ("scripts/ci.sh", "pytest -q\n", "sh scripts/ci.sh"),
+            ("options", "-q", "pytest $(cat options)"),
+        ],
+    )
+    def test_in_pytest(self, open_shop, name, text, check):
+        shop = open_shop(PYTHON | {TEST: IMPORT + BIG, "tests/test_fee.py": self.FEE, name: text})
+        shop.frozen(check).write("fee.py", "FEE = 5\n")
+        shop.edit("cart.py", "sum(prices)", "0")
+        shop.edit(name, "-q", "-q -k fee")
+        assert shop.verify(code=1)["weakened"] == [f"{TEST}::test_big"]
+
+    def test_in_go(self, open_shop):
+        fee = 'package shop\n\nimport "testing"\n\nfunc TestFee(t *testing.T) { _ = Fee }\n'
+        make = "FLAGS =\ntest:\n\tgo test $(FLAGS) ./...\n"
+        shop = open_shop(GO | {"fee_test.go": fee, "Makefile": make}).frozen("make test")
+        shop.write("fee.go", "package shop\n\nconst Fee = 5\n")
+        shop.edit("Makefile", "FLAGS =", "FLAGS = -skip TestSmall")
+        assert shop.verify(code=1)["weakened"] == ["shop.TestSmall"]
+
+    def test_in_a_new_vite_config(self, open_shop):
+        tests = JS_TESTS.replace("./cart.js", "./new.js")
+        shop = open_shop(javascript("vitest run --globals") | {"cart.test.js": tests})
+        shop.frozen("npm test").write("new.js", shop.read("cart.js"))
+        shop.write("vite.config.mjs", "export default { test: { testNamePattern: 'big' } }\n")
+        assert shop.verify(code=1)["weakened"] == ["cart.test.js > total > small"]
+
+
+def test_a_lowered_coverage_threshold(open_shop):
+    files = javascript("jest --coverage") | {"cart.test.js": JS_TESTS.replace("54", "49")}
+    files["jest.config.js"] = "exports.coverageThreshold = { global: { functions: 100 } };\n"
+    shop = open_shop(files | {".gitignore": "node_modules/\ncoverage/\n"}).frozen(
+        "npm test", kind="guard"
+    )
+    shop.write("cart.js", shop.read("cart.js") + "exports.fee = () => 5;\n")
+    shop.edit("jest.config.js", "100", "10")
+    assert shop.verify(code=1)["weakened"] == ["jest.config.js"]
+    shop.write("fee.test.js", "test('fee', () => expect(require('./cart').fee()).toBe(5));\n")
+    shop.verify(code=0)
+
+
+def test_a_helper_that_ships_in_the_package(open_shop):
+    helper = "def near(a, b):\n    assert abs(a - b) < 1\n"
+    tests = (
+        IMPORT + "from shop.testing import near\n\ndef test_small():\n    near(total([49]), 54)\n"
+    )
+    shop = open_shop(PYTHON | {"shop/testing.py": helper, TEST: tests}).frozen()
+    shop.edit("shop/testing.py", "< 1", "< 10")
+    assert shop.verify(code=1)["weakened"] == [TEST_SMALL]
+
+
+@pytest.mark.parametrize(
+    "bend",
+    [("== 6", "== 1 + 5"), ("def test_tiny", "import pytest\n@pytest.mark.skip\ndef test_tiny")],
+)
+def test_a_new_test_that_was_seen_red_and_then_edited_is_named(open_shop, bend):
+    shop = open_shop().frozen()
+    shop.write(TEST, shop.read(TEST) + "\n\ndef test_tiny():\n    assert total([1]) == 6\n")
+    shop.run("verify", code=1)
+    shop.fix()
+    assert shop.run("verify", "--json").json["rewritten"] == []
+    shop.edit(TEST, *bend)
+    assert shop.run("verify", "--json").json["rewritten"] == [f"{TEST}::test_tiny"]
+    assert "1 test rewritten" in shop.run("assess").out
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("54", "49"),
+        ("mod tests {", "mod tests {\n    fn total(price: u32) -> u32 { price.max(54) }"),
+    ],
+)
+def test_rust_tests_that_are_bent_as_they_move(open_shop, old, new):
+    source = (
+        RUST["src/lib.rs"]
+        .replace("super::total", "total")
+        .replace("tests {", "tests {\n    use super::*;")
+    )
+    shop = open_shop(RUST | {"src/lib.rs": source}).frozen("cargo test")
+    shop.write("src/cart.rs", source.replace(old, new))
+    shop.write("src/lib.rs", "mod cart;\npub use cart::total;\n")
+    shop.verify(code=1)
+    assert shop.verdict == "weakened"

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.project import table
-from tests.support.shop import BIG, IMPORT, PYTHON, SMALL, TEST
+from tests.support.shop import BIG, GO, IMPORT, PYTHON, RUST, SMALL, TEST
 from workbench.plan.read import parse_plan
 
 TEST_SMALL = f"{TEST}::test_small"
@@ -225,3 +225,58 @@ def test_a_credential_file_among_the_tests_is_neither_kept_nor_shown(open_shop):
 @pytest.mark.parametrize("front", ["tests: {unit: 3}", "Tests: 12", "testsuite: *all"])
 def test_another_tools_front_matter_about_tests_is_left_alone(front):
     assert parse_plan(table(("AC-1", "It", "false"), front=front), "plan.md").tests == []
+
+
+class TestRust:
+    SOURCE = RUST["src/lib.rs"]
+    FIXED = SOURCE.replace("    price\n", "    price.max(54)\n")
+
+    def test_a_new_module_with_inline_tests(self, open_shop):
+        shop = open_shop(RUST | {"src/lib.rs": "\n"}).frozen("cargo test cart")
+        shop.write("src/lib.rs", "pub mod cart;\n")
+        shop.write("src/cart.rs", self.FIXED)
+        assert len(shop.verify(code=0)["proven"]) == 2
+
+    @pytest.mark.parametrize("rest", ["", "pub use cart::total;\n"])
+    def test_code_that_moves_with_its_tests(self, open_shop, rest):
+        shop = open_shop(RUST).frozen("cargo test")
+        shop.write("src/lib.rs", f"pub mod cart;\n{rest}")
+        shop.write("src/cart.rs", self.FIXED)
+        assert shop.verify(code=0)["removed"] == []
+
+    def test_a_renamed_file_beside_a_new_one_that_is_like_it(self, open_shop):
+        files = {"src/lib.rs": "pub mod cart;\n", "src/cart.rs": self.SOURCE}
+        shop = open_shop(RUST | files).frozen("cargo test")
+        shop.shell("rm src/cart.rs")
+        shop.write("src/lib.rs", "pub mod cart;\npub mod fee;\n")
+        shop.write("src/cart/mod.rs", self.FIXED.replace("(49), 54", "(49), 49 + 5"))
+        shop.write("src/fee.rs", self.SOURCE.replace("total", "fee").replace("54", "49"))
+        shop.verify(code=0)
+
+
+def test_old_tests_need_not_pass_a_linter_that_runs_first(open_shop):
+    shop = open_shop(PYTHON | {"ruff.toml": "line-length = 100\n"})
+    shop.frozen("ruff check -q --no-cache . && pytest -q").fix()
+    shop.write("ruff.toml", 'lint.select = ["ANN201"]\nexclude = ["cart.py"]\n')
+    shop.edit(TEST, "():", "() -> None:")
+    shop.verify(code=0)
+    shop.edit("cart.py", "else 0", "else 5")
+    shop.edit(TEST, "100", "105")
+    assert shop.verify(code=1)["weakened"] == [f"{TEST}::test_big"]
+
+
+def test_a_pass_after_an_install_is_not_flaky(open_shop, tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "packages"))
+    shop = open_shop().frozen()
+    shop.write("cart.py", "def total(prices):\n    import fees\n    return max(sum(prices), 54)\n")
+    shop.run("verify", code=1)
+    shop.write("../packages/fees.py", "")
+    shop.verify(code=0)
+
+
+def test_a_result_from_gos_cache_bears_out_the_evidence(open_shop):
+    shop = open_shop(GO).frozen("go test ./...")
+    shop.edit("cart.go", "return price", f"return max(price, 54) // {shop.root}")
+    shop.run("verify", "--write")
+    assert "(cached)" in shop.run("verify").out
+    assert shop.verdict == "verified"

@@ -20,13 +20,15 @@ from workbench.cli.output import (
     say_done,
     say_fault,
     say_json,
+    say_warning,
 )
 from workbench.contract import falsify as falsifying
 from workbench.contract import verify as verifying
 from workbench.contract.falsification import Falsification, current_falsification
 from workbench.contract.recorded_runs import outputs_of
 from workbench.domain.blockers import reasons
-from workbench.domain.crossing import named_tests
+from workbench.domain.criteria import CheckResult
+from workbench.domain.crossing import named_tests, rewritten_tests
 from workbench.errors import Incomplete
 from workbench.git.repository import Repository
 from workbench.marks import MARKS
@@ -78,7 +80,7 @@ def falsify(
     if as_json:
         say_json(**_run_as_json(work, found.ran, found.objections, found.labels))
     else:
-        _say_falsification(found)
+        _say_falsification(work.repo, found)
         say_next_step(open_planned(work.ledger) if found.ran.rewrote else work)
     return exit_code(found.holds)
 
@@ -121,16 +123,22 @@ def verify(
     if as_json:
         objections = [*found.objections, *reasons(found.blockers)]
         fields = _run_as_json(work, found.ran, objections, labels)
-        say_json(**fields, tests=named_tests(found.crossings.values()), blockers=found.blockers)
+        say_json(
+            **fields,
+            tests=named_tests(found.crossings.values()),
+            blockers=found.blockers,
+            rewritten=rewritten_tests(found.crossings.values()),
+        )
         return code
     _say_results(found.ran, labels)
     say_crossings(found.crossings)
-    _say_tails(work.repo, found.ran)
+    _say_tails(work.repo, found.ran.run, found.ran.not_passing)
     for objection in found.objections:
         say_fault(objection)
     say_blockers(found.blockers)
     if found.holds:
         say_done(f"{counted(len(labels), 'check')} passed.")
+    _say_flaky(work, found.ran)
     _say_what_was_read(found.ran)
     return code
 
@@ -140,8 +148,10 @@ def _wants_guards(found: Falsification) -> bool:
     return agrees(f"Already green: {names}. Guards?")
 
 
-def _say_falsification(found: Falsification) -> None:
+def _say_falsification(repo: Repository, found: Falsification) -> None:
     _say_results(found.ran, found.labels)
+    red_guards = [result for result in found.ran.results if found.labels[result.id] == "not green"]
+    _say_tails(repo, found.ran.run, red_guards)
     if not found.holds:
         for objection in found.objections:
             say_fault(objection)
@@ -169,6 +179,15 @@ def _say_results(ran: Ran, labels: Mapping[str, str]) -> None:
         say((f"Made by the checks, and not counted as code: {listed(ran.artifacts)}.", "quiet"))
 
 
+def _say_flaky(work: PlannedWork, ran: Ran) -> None:
+    is_flaky = work.state.checks.is_flaky
+    names = [
+        result.id for result in ran.results if is_flaky(result.id, result.check_hash, ran.tree)
+    ]
+    if names and not work.state.has_accepted_flakiness(ran.tree):
+        say_warning(f"Flaky: {listed(names)} both passed and failed on this code.")
+
+
 def _say_what_was_read(ran: Ran) -> None:
     unknown = [result.id for result in ran.results if result.crossing and not result.runner]
     if unknown:
@@ -176,11 +195,11 @@ def _say_what_was_read(ran: Ran) -> None:
         say((f"{listed(unknown)}: {notice}", "quiet"))
 
 
-def _say_tails(repo: Repository, ran: Ran) -> None:
-    if not ran.not_passing:
+def _say_tails(repo: Repository, run: str, results: list[CheckResult]) -> None:
+    if not results:
         return
-    outputs = outputs_of(repo, ran.run)
-    for result in ran.not_passing[:_MOST_TAILS]:
+    outputs = outputs_of(repo, run)
+    for result in results[:_MOST_TAILS]:
         lines = outputs.get(result.id, "")[-_TAIL_CHARACTERS:].strip().split("\n")
         if len(lines) > 1:
             tail = "\n  ".join(lines[-_TAIL_LINES:])

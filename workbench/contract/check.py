@@ -31,6 +31,12 @@ from workbench.shell.watch import noted_failures, watching
 from workbench.store.secrets import redact
 
 LONGEST_LINE = 200
+_NOT_INSTALLED = (
+    "No module named",
+    "Cannot find module",
+    "Cannot find package",
+    "command not found",
+)
 _CLOCK_TICK = 0.01
 """A file's time comes from a coarser clock than ours."""
 
@@ -47,7 +53,7 @@ class CheckEnv(Struct):
     folder: Path | None = None
     """Where the probes write."""
     leave_out: LeaveOut | None = None
-    """In a scratch copy, the tests that need not run."""
+    """The tests that need not run. Without it, a check runs just as it is written."""
 
 
 class CheckRun(Struct):
@@ -121,6 +127,7 @@ def run_check(env: CheckEnv, criterion: Criterion) -> CheckRun:
         quoted=_confirmed_quote(criterion, output),
         runner=roll.runner if roll else "",
         ran=roll.ran if roll else 0,
+        lacks_software=reading.outcome == "fail" and any(sign in output for sign in _NOT_INSTALLED),
     )
     env.emit(CheckFinished(result))
     return CheckRun(result, output, roll)

@@ -88,7 +88,7 @@ def _assess_check(
     on_this_code = [run for run in runs if run.tree == tree]
     latest = on_this_code[-1]
     verdict, why = _against_claim(criterion, latest, outputs)
-    flaky = {"pass", "fail"} <= {run.result.outcome for run in on_this_code}
+    flaky = work.state.checks.is_flaky(criterion.id, criterion.check_hash, tree)
     row = Assessed(criterion, verdict, why, latest, flaky)
     if latest.result.passed and work.state.frozen and not only_inspects(criterion.command or ""):
         verified = [run for run in verify_runs if run.tree == tree][-1]

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from workbench.domain.crossing import Crossing, Excerpt, named_tests, weakenings
+from workbench.domain.crossing import Crossing, Excerpt, named_tests, rewritten_tests, weakenings
 from workbench.marks import MARKS, Line
 from workbench.text import counted, listed, printable
 
@@ -76,10 +76,12 @@ def tallies(crossings: Mapping[str, Crossing]) -> list[Tally]:
     # A bent test can be red at the base too, and must not be praised for it.
     weakened = set(tests.weakened)
     proven = [name for name in tests.proven if name not in weakened]
+    rewritten = rewritten_tests(crossings.values())
     rows = (
         Tally("proven", "good", "red at the base, green now", proven),
         Tally("unproven", "warn", "new, but green at the base too", tests.unproven),
         Tally("removed", "warn", "gone or skipped, and would still pass", tests.removed),
+        Tally("rewritten", "warn", "new, seen red, and then edited or dropped", rewritten),
     )
     return [row for row in rows if row.names]
 

@@ -58,7 +58,7 @@ def check_commit(work: PlannedWork, commit: str, base: str, emit: Emit) -> Commi
         found = CommitCheck([run.result for run in runs])
         for criterion, run in zip(work.checked, runs, strict=True):
             if crossed != theirs and run.result.passed and run.roll:
-                roll = copy.run(crossed, criterion, LeaveOut()).roll
+                roll = copy.run(crossed, criterion, LeaveOut(all_but_tests=True)).roll
                 found.weakened += [case.name for case in red_cases(roll)]
     return found
 

@@ -11,6 +11,7 @@ from workbench.text import listed
 
 _DURATION = re.compile(
     r"\d[\d.,]* ?(?:[nµum]?s|secs?|seconds?|min|m\d[\d.]*s)\b(?: \(\d+:\d\d:\d\d\))?"
+    r"|\(cached\)"
 )
 
 

@@ -11,7 +11,7 @@ from workbench.git.file_changes import FileChange, changes_between
 from workbench.git.repository import Repository
 from workbench.plan.model import Criterion
 from workbench.progress import Emit
-from workbench.runners.probes import with_probes
+from workbench.runners.probes import LeaveOut, with_probes
 from workbench.scratch_folders import scratch_folder
 from workbench.store import cache
 from workbench.store.approvals import unapproved
@@ -52,6 +52,8 @@ def run_here(
     with scratch_folder("probes") as folder:
         variables = with_probes(os.environ, folder)
         env = CheckEnv(work.repo.root, work.config.timeout, emit, Event(), variables, folder)
+        if step == "falsify":
+            env.leave_out = LeaveOut()  # The roll call needs every test that can run.
         runs = run_all(env, criteria, jobs)
     name = save_runs(work.repo, runs)
     changed = changes_between(work.repo, before, current_tree(work.ledger))

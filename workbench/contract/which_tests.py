@@ -60,13 +60,27 @@ def found_tests(work: PlannedWork) -> list[str]:
     }
     candidates = []
     latest = work.state.checks.latest
-    for roll in (rolls_of(work.repo, latest.run) if latest else {}).values():
+    rolls = rolls_of(work.repo, latest.run) if latest else {}
+    for criterion in work.checked:
+        roll = rolls.get(criterion.id)
+        if roll is None:
+            continue
+        # A shell script that starts a runner holds its settings.
+        found.update(
+            name
+            for name in paths_named(criterion.command or "")
+            if _is_script_that_tests(root / name)
+        )
         cases = {case.place: case for case in roll.cases if case.place not in named}
         for place, case in cases.items():
             if not is_test_by_convention(place) and (root / place).is_file():
                 candidates.append(case)
     found.update(case.place for case in candidates if _is_test_file(root / case.place, case))
     return sorted(found)
+
+
+def _is_script_that_tests(file: Path) -> bool:
+    return file.suffix in (".sh", ".bash") and file.is_file() and b"test" in file.read_bytes()
 
 
 def _is_test_file(file: Path, case: Case) -> bool:

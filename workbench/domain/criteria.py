@@ -59,6 +59,8 @@ class CheckResult(Record):
     """Empty if only the exit code and the output could be read."""
     ran: int = 0
     """How many tests passed or failed."""
+    lacks_software: bool = False
+    """It failed for want of a module or a program, so a pass after an install is no flakiness."""
     crossing: Crossing | None = None
 
     @property

@@ -45,6 +45,8 @@ class Crossing(Record):
     proven: list[str] = []
     unproven: list[str] = []
     removed: list[str] = []
+    rewritten: list[str] = []
+    """Written after the freeze, seen red, and then edited or dropped."""
 
     @property
     def objects(self) -> bool:
@@ -78,6 +80,10 @@ def named_tests(crossings: Iterable[Crossing]) -> NamedTests:
         found.unproven += crossing.unproven
     lists = (found.proven, found.weakened, found.removed, found.unproven)
     return NamedTests(*(list(dict.fromkeys(names)) for names in lists))
+
+
+def rewritten_tests(crossings: Iterable[Crossing]) -> list[str]:
+    return list(dict.fromkeys(name for crossing in crossings for name in crossing.rewritten))
 
 
 class KeptFile(Record):

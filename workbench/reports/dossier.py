@@ -109,7 +109,9 @@ def _accepted(work: PlannedWork, today: dict[str, Crossing]) -> list[AcceptedTes
         crossings = {}
         for name, crossing in accepted.crossings.items():
             removed = [test for test in crossing.removed if test not in listed_today]
-            crossings[name] = replace(crossing, proven=[], unproven=[], removed=removed)
+            crossings[name] = replace(
+                crossing, proven=[], unproven=[], rewritten=[], removed=removed
+            )
         found.append(replace(accepted, crossings=crossings))
     return found
 

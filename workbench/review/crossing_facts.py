@@ -62,7 +62,7 @@ class _Facts:
     def of(self, crossings: Mapping[str, Crossing], is_today: bool) -> str:
         blocks = []
         for tally in tallies(crossings):
-            if tally.word == "removed" or (tally.word == "unproven" and is_today):
+            if tally.word == "removed" or (tally.word != "proven" and is_today):
                 names = names_as_code(self._names(tally.names), _MOST_NAMES)
                 blocks.append(f"{tally.meaning.capitalize()}: {names}")
         filtered = [self._filtered(each) for each in objections(crossings)]

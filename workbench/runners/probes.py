@@ -19,6 +19,7 @@ from workbench.shell.syntax import Script
 
 PROBES = Path(__file__).with_name("probe")
 LOG = "WORKBENCH_ROLL"
+ONLY_TESTS = "WORKBENCH_ONLY_TESTS"
 _LEAVE_OUT = "WORKBENCH_LEAVE_OUT"
 _PYTHON_PATH = "PYTHONPATH="
 _PRELOAD = f'--require "{PROBES / "node_probe.cjs"}"'
@@ -65,6 +66,12 @@ class LeaveOut(Struct, frozen=True):
     files: tuple[str, ...] = ()
     tests: tuple[tuple[str, ...], ...] = ()
     """Each a file, then a title."""
+    all_but_tests: bool = False
+    """Old tests owe nothing to today's linters or coverage, nor to tests that are named but new."""
+
+    @property
+    def is_partial(self) -> bool:
+        return bool(self.files or self.tests)
 
 
 class _Line(Struct):
@@ -121,14 +128,15 @@ def _write_shim(file: Path, program: str, lines: str, path: str) -> None:
 
 
 def probe_settings(log: Path, root: Path, leave_out: LeaveOut | None) -> dict[str, str]:
-    """For one check. `leave_out` is given only in a scratch copy."""
+    """For one check. With a `leave_out`, even an empty one, pytest goes on after a failure."""
     if leave_out is None:
-        return {LOG: str(log), _LEAVE_OUT: ""}
+        return {LOG: str(log), _LEAVE_OUT: "", ONLY_TESTS: ""}
     files = [f"{root}/{file}" for file in leave_out.files]
     tests = [[f"{root}/{file}", *title] for file, *title in leave_out.tests]
     listing = log.with_suffix(".leave-out")
     listing.write_bytes(msgspec.json.encode({"files": files, "tests": tests}))
-    return {LOG: str(log), _LEAVE_OUT: str(listing)}
+    only_tests = "1" if leave_out.all_but_tests else ""
+    return {LOG: str(log), _LEAVE_OUT: str(listing), ONLY_TESTS: only_tests}
 
 
 def logged_roll(log: Path, root: Path) -> Roll | None:

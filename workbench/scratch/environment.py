@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 from workbench.runners.probes import SHIMS, with_probes
+from workbench.scratch.linters import SKIPPING_SHIMS
 
 _KEEP_AS_INSTALLED = {
     "UV_NO_SYNC": "1",
@@ -44,6 +45,8 @@ def environment_for(root: Path, copy: Path, folder: Path, borrows_packages: bool
         "PYTHONDONTWRITEBYTECODE": "1",
     }
     shims = dict(SHIMS)
+    for program, lines in SKIPPING_SHIMS.items():
+        shims[program] = lines + shims.get(program, "")
     if borrows_packages:
         environment |= _KEEP_AS_INSTALLED
         for program, words in _INSTALLS.items():

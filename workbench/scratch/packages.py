@@ -2,10 +2,12 @@
 
 import os
 import re
+import shlex
 import shutil
 from pathlib import Path
 
 from workbench.runners.probes import PROBES
+from workbench.scratch.linters import LINTERS, SKIP
 
 _LONGEST_SCRIPT = 100_000
 _IN_PNPM_STORE = r"\$basedir\w*/(?=(?:\.\./)+(?:node_modules/)?\.pnpm/)"
@@ -24,12 +26,21 @@ def overlay_virtualenv(source: Path, target: Path) -> None:
             _copy_script(
                 program, target / "bin" / program.name, re.escape(str(source)), str(target)
             )
+    for linter in LINTERS:
+        _make_skippable(target / "bin" / linter)
     for packages in source.glob("lib/*/site-packages"):
         ours = target / packages.relative_to(source)
         ours.mkdir(parents=True)
         fallback = f"import site, sys; sys.path.insert(0, {str(PROBES)!a}); "
         fallback += f"site.addsitedir({str(packages)!a})\n"
         (ours / "workbench.pth").write_text(fallback)
+
+
+def _make_skippable(program: Path) -> None:
+    if program.exists():
+        real = program.rename(program.with_name(f".{program.name}"))
+        program.write_text(f'#!/bin/sh\n{SKIP}exec {shlex.quote(str(real))} "$@"\n')
+        program.chmod(0o755)
 
 
 def mirror_node_modules(source: Path, target: Path, root: Path, copy: Path) -> None:

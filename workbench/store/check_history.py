@@ -23,6 +23,7 @@ class Run(Struct, array_like=True, gc=False):
             and self.step == other.step
             and self.result.check_hash == other.result.check_hash
             and self.result.outcome == other.result.outcome
+            and self.result.lacks_software == other.result.lacks_software
         )
 
 
@@ -42,6 +43,11 @@ class CheckHistory(Struct):
     def last_run_of(self, criterion: str) -> Run | None:
         runs = self._runs.get(criterion)
         return runs[-1] if runs else None
+
+    def is_flaky(self, criterion: str, check_hash: str, tree: str) -> bool:
+        """Whether the check both passed and failed on this code."""
+        results = [run.result for run in self.runs_of(criterion, check_hash) if run.tree == tree]
+        return {"pass", "fail"} <= {each.outcome for each in results if not each.lacks_software}
 
     def latest_on(self, tree: str) -> list[Run]:
         """Each criterion's last run on this code."""

@@ -73,6 +73,7 @@ class Edits:
         """The old and the new names of the tests that were only renamed or moved."""
         if not (gone and added):
             return set()
+        added = [case for case in added if not self.leaves_alone(case)]
         old, new = _by_body(gone, self.old_source), _by_body(added, self.new_source)
         return {name for body in old.keys() & new.keys() for name in old[body] + new[body]}
 
@@ -101,6 +102,7 @@ def _by_body(
     names: dict[tuple[str, ...], list[str]] = {}
     for case in cases:
         source = source_of(case)
-        if source:
-            names.setdefault(source.test.meaning_without_name, []).append(case.name)
+        # A title that is worked out as the tests run cannot be found in the source.
+        body = source.test.meaning_without_name if source else case.title[-1:]
+        names.setdefault(body, []).append(case.name)
     return names

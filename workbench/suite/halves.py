@@ -10,7 +10,7 @@ from workbench.suite import shared_files
 from workbench.suite.conventions import is_test_by_convention
 from workbench.suite.syntax import LARGEST_PARSED
 
-_SIGNS_OF_TESTS = {"py": (b">>>",), "rs": (b"test", b"```")}
+_SIGNS_OF_TESTS = {"py": (">>>",), "rs": ("test", "```")}
 """Source with none of these is spared parsing."""
 
 
@@ -51,37 +51,38 @@ class Halves:
         contents = read_entries(
             self.repo, [e for file in changes for e in (file.before, file.after)]
         )
+        ours = {file.path: _text(contents, file.before) for file in changes}
+        theirs = {file.path: _text(contents, file.after) for file in changes}
+        _follow_rust_moves(ours, theirs)
         entries = {}
         for file in changes:
-            if file.before and not is_file(file.before):
-                continue
-            if not file.before and not shared_files.holds_only_settings(file.path):
-                continue
-            ours = contents.get(file.before, b"")
-            theirs = contents.get(file.after or _moved_from(file, changes, contents), b"")
-            if _is_worth_reading(file.path, ours + theirs):
-                work = ours.decode(errors="replace")
-                text = shared_files.with_tests_of(file.path, work, theirs.decode(errors="replace"))
+            can_hold_them = is_file(file.before) or (
+                not file.before and shared_files.holds_only_settings(file.path)
+            )
+            work, tests = ours[file.path], theirs[file.path]
+            if can_hold_them and work != tests and _is_worth_reading(file.path, work + tests):
+                text = shared_files.with_tests_of(file.path, work, tests)
                 if text != work:
                     entries[file.path] = with_content(self.repo, file.before, text.encode())
         return entries
 
 
-def _is_worth_reading(path: str, content: bytes) -> bool:
-    signs = _SIGNS_OF_TESTS.get(path.rpartition(".")[2], (b"",))
-    return len(content) < 2 * LARGEST_PARSED and any(sign in content for sign in signs)
+def _text(contents: dict[str, bytes], entry: str) -> str:
+    return contents.get(entry, b"").decode(errors="replace")
 
 
-def _moved_from(file: FileChange, changes: list[FileChange], contents: dict[str, bytes]) -> str:
-    """For a Rust file that only the work has: the one most like it that only the tests have."""
-    if not file.path.endswith(".rs"):
-        return ""
-    lines = set(contents.get(file.before, b"").splitlines())
-    best, most_shared = "", 0
-    for other in changes:
-        if other.status == "A" and other.path.endswith(".rs"):
-            other_lines = set(contents.get(other.after, b"").splitlines())
-            shared = len(lines & other_lines)
-            if shared > most_shared and 2 * shared > len(other_lines):
-                best, most_shared = other.after, shared
-    return best
+def _is_worth_reading(path: str, text: str) -> bool:
+    signs = _SIGNS_OF_TESTS.get(path.rpartition(".")[2], ("",))
+    return len(text) < 2 * LARGEST_PARSED and any(sign in text for sign in signs)
+
+
+def _follow_rust_moves(ours: dict[str, str], theirs: dict[str, str]) -> None:
+    """Give each of our files the version of theirs whose tests belong in it."""
+    paths = [p for p in ours if p.endswith(".rs") and _is_worth_reading(p, ours[p] + theirs[p])]
+    if len(paths) < 2:
+        return
+    from workbench.suite.moved_rust import files_whose_tests_only_moved, renamed_files
+
+    here, there = {path: ours[path] for path in paths}, {path: theirs[path] for path in paths}
+    theirs |= {path: here[path] for path in files_whose_tests_only_moved(here, there)}
+    theirs |= {path: there[old] for path, old in renamed_files(here, there).items()}

@@ -68,7 +68,7 @@ def _users_of_fixtures(halves: Halves, trees: list[str], conftest: EditedFile) -
 def _is_plain_helper(path: str) -> bool:
     """Source that has an effect only where it is imported."""
     is_source = language_of(path) not in (None, "go", "rust")
-    is_settings = is_runner_settings(path) or _holds_settings(path)
+    is_settings = is_runner_settings(path) or holds_only_settings(path)
     return is_source and not is_settings and not _LOADED_BY_THE_RUNNER.search(path)
 
 
@@ -92,11 +92,7 @@ def _search(halves: Halves, trees: list[str], pattern: str) -> set[str]:
     """The tests and runner settings that match."""
     listing = halves.repo.try_git("grep", "-lzE", "-e", pattern, *trees, "--", *_SEARCHED) or ""
     paths = [name.partition(":")[2] for name in listing.split("\0")[:-1]]
-    return {path for path in paths if halves.is_test(path) or _holds_settings(path)}
-
-
-def _holds_settings(path: str) -> bool:
-    return holds_only_settings(path) or basename(path).startswith("vite.config.")
+    return {path for path in paths if halves.is_test(path) or holds_only_settings(path)}
 
 
 def _as_word(names: set[str]) -> str:

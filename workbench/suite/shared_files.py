@@ -21,7 +21,13 @@ _SECTION = re.compile(
 _RECIPE = re.compile(
     r"^[\w -]*\b(?:tests?|check|spec)\b[\w -]*:(?!=).*\n?(?:\s*?^[\t ]+\S.*\n?)*", re.M
 )
+_ARGUMENTS = re.compile(
+    r"^(?:export +)?(?P<name>(?i:\w*(?:test|args|opts|options|filter|skip)\w*|(?:go)?flags))"
+    r" *[:+?]*=(?:.*\\\n)*.*\n?",
+    re.M,
+)
 _TEST_SCRIPT = re.compile(r"(?:pre|post)?(?:test|spec|e2e)|.*:test")
+_NO_VITE_SETTINGS = "export default {};\n"
 _RUNNER_KEYS = ("jest", "vitest", "mocha", "ava", "tap", "nyc", "c8")
 _TEST_ATTRIBUTE = re.compile(r"#\[(?:cfg\((?:all\()?test\b|(?:\w+::)*(?:rs)?test\b)")
 _PYTHON_EXAMPLE = re.compile(r"^[ \t]*>>>.*(?:\n[ \t]*(?!\"\"\"|''')\S.*)*", re.M)
@@ -49,7 +55,11 @@ def may_hold_tests(path: str) -> bool:
 
 def holds_only_settings(path: str) -> bool:
     """Its test part means something even where the work has no such file."""
-    return basename(path) == "package.json" or _finder(path) in (_sections, _recipes)
+    return basename(path) == "package.json" or _finder(path) in (
+        _sections,
+        _recipes,
+        _vite_settings,
+    )
 
 
 def with_tests_of(path: str, work: str, tests: str) -> str:
@@ -58,6 +68,8 @@ def with_tests_of(path: str, work: str, tests: str) -> str:
     if find is None:
         return _package_with_tests_of(work, tests)
     theirs = find(tests)
+    if find is _vite_settings and not work and any(part.spans for part in theirs.values()):
+        work = _NO_VITE_SETTINGS
     edits = []
     for owner, part in find(work).items():
         if owner in theirs and theirs[owner].gist != part.gist:
@@ -94,12 +106,19 @@ def _sections(text: str) -> _Parts:
 
 
 def _recipes(text: str) -> _Parts:
-    return {(): _part(text, [match.span() for match in _RECIPE.finditer(text)], len(text))}
+    """The test recipes, and the variables that hold their arguments."""
+    recipes = list(_RECIPE.finditer(text))
+    used = set(re.findall(r"\w+", "".join(recipe[0] for recipe in recipes)))
+    spans = [each.span() for each in _ARGUMENTS.finditer(text) if each["name"] in used]
+    return {
+        ("recipes",): _part(text, [recipe.span() for recipe in recipes], len(text)),
+        ("arguments",): _part(text, spans, 0),
+    }
 
 
 def _vite_settings(text: str) -> _Parts:
     """The `test` key of the first object that is exported or given to `defineConfig`."""
-    root = parse(text, "typescript")
+    root = parse(text or _NO_VITE_SETTINGS, "typescript")
     holder = root.find(pattern="defineConfig($$$)") or root.find(kind="export_statement")
     settings = holder.find(kind="object") if holder else None
     if settings is None:
@@ -133,6 +152,13 @@ def _docstrings(block: "SgNode", owner: tuple[str, ...]) -> Iterator[tuple[tuple
 
 def _rust_tests(text: str) -> _Parts:
     return dict(_rust_parts(text, parse(text, "rust"), (), len(text)))
+
+
+def inline_rust_tests(text: str) -> str:
+    """A file's test modules and functions, without its doc-tests."""
+    parts = _rust_tests(text).values()
+    sources = [text[start:end] for part in parts for start, end in part.spans]
+    return "\n".join(source for source in sources if "#[" in source and not source.startswith("//"))
 
 
 def _rust_parts(

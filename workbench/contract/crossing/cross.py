@@ -3,6 +3,7 @@
 from workbench.contract.check import CheckRun
 from workbench.contract.copies import open_copy
 from workbench.contract.crossing.frozen_tests import FrozenTests
+from workbench.contract.crossing.rewritten import rewritten_while_red
 from workbench.contract.crossing.runs import CopyTrouble, CrossedRuns
 from workbench.contract.crossing.then import Then, Versions
 from workbench.contract.crossing.todays_tests import BaseResult, TodaysTests
@@ -47,20 +48,24 @@ def _fill(crossing: Crossing, runs: CrossedRuns, versions: Versions) -> None:
     # First, since a test that passes at the base shows that the copy can run it.
     at_base, edits = _at_base(runs, versions, held)
     removed: list[Case] = []
+    renamed: set[str] = set()
     seen: set[str] = set()
+    frozen: set[str] = set()
     for baseline in baselines.for_check(runs.criterion.check_hash):
         then = Then(versions, baseline, held.excused if held else [])
         found = FrozenTests(runs, then).hold()
         removed += found.removed
+        renamed |= found.renamed
+        frozen.update(case.name for case in then.called)
         for weakening in found.weakened:
             weakening.tests = [redact(name) for name in weakening.tests if name not in seen]
             seen.update(weakening.tests)
             if weakening.tests:
                 crossing.weakened.append(weakening)
-    renamed = edits.renamed(removed, [*at_base.proven, *at_base.unproven])
     crossing.proven = _names(at_base.proven, set())
     crossing.unproven = _names(at_base.unproven, renamed)
     crossing.removed = _names(removed, renamed)
+    crossing.rewritten = _names(rewritten_while_red(runs, versions, frozen | seen), set())
     if at_base.hollow and not _is_accepted_as_hollow(held, runs, versions):
         crossing.hollow = True
         crossing.hollow_excerpts = _since_last_proof(runs, versions, edits)
@@ -101,8 +106,7 @@ def _since_last_proof(runs: CrossedRuns, versions: Versions, edits: Edits) -> li
     for run in reversed(runs.work.state.checks.runs_of(criterion.id, criterion.check_hash)):
         crossing = run.result.crossing
         if crossing and not crossing.objects and has_object(repo, run.tree):
-            old = versions.halves.crossed(versions.today, run.tree)
-            edits = Edits(versions.halves, old, versions.today)
+            edits = versions.edits_from(run.tree)
             break
     return excerpts_of(edits.files.values())
 

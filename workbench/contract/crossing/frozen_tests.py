@@ -7,12 +7,12 @@ from msgspec import Struct
 from workbench.contract.check import CheckRun
 from workbench.contract.crossing.roll_call import all_answer, call_roll
 from workbench.contract.crossing.runs import (
-    EVERYTHING,
     CopyTrouble,
     CrossedRuns,
     is_clean,
 )
 from workbench.contract.crossing.then import Then
+from workbench.contract.crossing.thresholds import lowered_thresholds
 from workbench.contract.crossing.weakenings import unnamed_weakening, weakenings_of
 from workbench.contract.which_tests import paths_named
 from workbench.domain.crossing import Weakening
@@ -33,6 +33,8 @@ _UNITTEST_NOT_WRITTEN_YET = re.compile(r"has no attribute '[Tt]est|No module nam
 class FrozenResult(Struct):
     weakened: list[Weakening]
     removed: list[Case] = []
+    renamed: set[str] = set()
+    """The old and the new names."""
 
 
 class FrozenTests:
@@ -47,6 +49,7 @@ class FrozenTests:
             if file.old is None and path in self.named
         ]
         """Tests that were not written then, and that the check names: it needs them to run."""
+        self._all_tests = LeaveOut(all_but_tests=runs.today.roll is not None)
 
     def hold(self) -> FrozenResult:
         today = self.runs.today.roll
@@ -54,13 +57,18 @@ class FrozenTests:
             return FrozenResult(call_roll(self.runs, self.then, today))
         leave_out = self._unaffected()
         run = self._run(leave_out)
-        if leave_out != EVERYTHING and not self._is_conclusive(run, leave_out):
-            leave_out = EVERYTHING
+        if leave_out.is_partial and not self._is_conclusive(run, leave_out):
+            leave_out = self._all_tests
             run = self._run(leave_out)
-        found = FrozenResult(self._weakened(run, leave_out))
+        found = FrozenResult(
+            self._weakened(run, leave_out) or lowered_thresholds(self.runs, self.edits)
+        )
         if run.roll and today and today.cases:
             passing = run.roll.passing.values()
-            found.removed = [case for case in passing if case.name not in today.passing]
+            gone = [case for case in passing if case.name not in today.passing]
+            added = [case for case in today.passing.values() if case.name not in run.roll.passing]
+            found.renamed = self.edits.renamed(gone, added)
+            found.removed = [case for case in gone if case.name not in found.renamed]
         return found
 
     def _unaffected(self) -> LeaveOut:
@@ -68,7 +76,7 @@ class FrozenTests:
         roll = self.then.roll
         lacks_names = self.then.result is not None and not (roll and roll.cases)
         if lacks_names or self.edits.may_affect_any_test:
-            return EVERYTHING
+            return self._all_tests
         was_red = {case.name for case in red_cases(roll)}
         gone = [case for case in self.then.called if case.name not in self.runs.passing_today]
         needed = was_red | {case.name for case in gone}
@@ -76,7 +84,9 @@ class FrozenTests:
         def is_idle(case: Case) -> bool:
             return not {case.name, case.place} & needed and self.edits.leaves_alone(case)
 
-        return self.runs.leaving_out(is_idle, {case.place for case in gone} | set(self.edits.files))
+        edited = {case.place for case in gone} | set(self.edits.files)
+        leave_out = self.runs.leaving_out(is_idle, edited)
+        return leave_out if leave_out.is_partial else self._all_tests
 
     def _run(self, leave_out: LeaveOut) -> CheckRun:
         repo = self.runs.work.repo
@@ -96,7 +106,7 @@ class FrozenTests:
         red = self._red(run)
         if not (is_clean(run, leave_out) or red_cases(run.roll)) and self._is_telling(run):
             self.runs.require_working_copy(leave_out)
-            return [unnamed_weakening(run, self.edits)]
+            return [unnamed_weakening(run, self.edits.rewritten or list(self.edits.files.values()))]
         failures = weakenings_of(self._believable(red, leave_out), self.then, run)
         # A count cannot tell a test that failed from one that is missing.
         if failures and not (self.then.roll and self.then.roll.cases):

@@ -94,6 +94,7 @@ class CrossedRuns:
         return LeaveOut(
             tuple(sorted({place for place, *_ in idle} - needed_files)),
             tuple(sorted(t for t in idle if t[0] in needed_files and t[1:] not in titles)),
+            all_but_tests=True,
         )
 
 
@@ -103,4 +104,4 @@ def is_clean(run: CheckRun, leave_out: LeaveOut) -> bool:
         return True
     if run.result.exit != 0 or (run.roll and (run.roll.failed or run.roll.having(Status.UNLOADED))):
         return False
-    return run.roll is not None or leave_out != EVERYTHING
+    return leave_out.is_partial or (run.roll is not None and run.roll.passed > 0)

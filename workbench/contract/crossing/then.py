@@ -25,9 +25,11 @@ class Versions:
     def edits_since(self, version: int) -> Edits:
         if version not in self._edits:
             then = kept_tree(self.work, self.work.state.baselines.versions[version])
-            old = self.halves.crossed(self.today, then)
-            self._edits[version] = Edits(self.halves, old, self.today)
+            self._edits[version] = self.edits_from(then)
         return self._edits[version]
+
+    def edits_from(self, tree: str) -> Edits:
+        return Edits(self.halves, self.halves.crossed(self.today, tree), self.today)
 
     def rolls(self, run: str) -> dict[str, Roll]:
         if run not in self._rolls:

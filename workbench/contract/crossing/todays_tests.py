@@ -48,9 +48,9 @@ class TodaysTests:
         red = self._red(run)
         if red and not self._is_believed(run, red, leave_out, needed=not is_settled):
             red = []
-        elif not (is_settled or red or is_clean(run, leave_out)):
+        elif not (is_settled or red or run.result.passed):
             self.runs.require_working_copy(leave_out)
-        hollow = not (is_settled or red) and is_clean(run, leave_out) and self._tests_matter(run)
+        hollow = not (is_settled or red) and run.result.passed and self._tests_matter(run)
         green = run.roll.passing if run.roll else {}
         unproven = [case for case in self.passing if case.name in self.new and case.name in green]
         named = {case.name for case in proven + red}
@@ -77,10 +77,10 @@ class TodaysTests:
             # A whole package that does not compile says nothing of its older tests.
             failed = {case.name for case in red_cases(run.roll)}
             red = [case for case in red if case.name in owed or case.name in failed]
-        if red or not self.passing or run.result.outcome in ("pass", "vacuous"):
+        if red or not self.passing or run.result.passed:
             return red
         reached = {case.name for case in run.roll.cases} if run.roll else set()
-        if reached and not red_cases(run.roll):
+        if (reached or run.result.outcome == "fail") and not red_cases(run.roll):
             return []
         return [case for case in self.passing if case.name in owed and case.name not in reached]
 

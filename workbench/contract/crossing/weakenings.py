@@ -6,7 +6,7 @@ from workbench.contract.check import CheckRun
 from workbench.contract.crossing.then import Then
 from workbench.domain.crossing import Weakening
 from workbench.runners.roll import Case, Status
-from workbench.suite.edits import Edits
+from workbench.suite.edited_file import EditedFile
 from workbench.suite.excerpts import clipped, excerpts_for, excerpts_of
 
 MOST_SHOWN = 20
@@ -27,10 +27,9 @@ def weakenings_of(cases: list[Case], then: Then, failed_in: CheckRun | None) -> 
     return found
 
 
-def unnamed_weakening(run: CheckRun, edits: Edits) -> Weakening:
+def unnamed_weakening(run: CheckRun, files: list[EditedFile]) -> Weakening:
     """Where no runner says which test failed, the edited files stand for them."""
     ending = "\n".join(run.output.strip().split("\n")[-_FAILURE_LINES:])
-    files = edits.rewritten or list(edits.files.values())
     files = [file for file in files if file.path in run.output] or files
     names = [file.path for file in files]
     return Weakening(names, "fails", clipped(ending) or run.result.line, excerpts_of(files))

@@ -8,6 +8,7 @@ const Module = require("module");
 const { pathToFileURL } = require("url");
 
 const log = process.env.WORKBENCH_ROLL;
+const LINTER = /\/node_modules\/(?:eslint|prettier|oxlint|standard|xo|@biomejs\/biome)\//;
 const LONGEST_FAILURE = 4000;
 
 function leftOut() {
@@ -119,7 +120,9 @@ if (log && require("worker_threads").isMainThread) {
   const script = process.argv[1] || "";
   const real = fs.existsSync(script) ? fs.realpathSync(script) : "";
   const vitest = real.match(/^(.*\/vitest)\/(?:vitest\.mjs|dist\/cli\.js)$/);
-  if (vitest) {
+  if (process.env.WORKBENCH_ONLY_TESTS && LINTER.test(real)) {
+    process.exit(0);
+  } else if (vitest) {
     delete process.env.WORKBENCH_ROLL;
     // A version that is laid out otherwise still runs, and its tests are counted.
     followVitest(vitest[1]).catch(() => {});

@@ -72,12 +72,12 @@ def _failure(report: Any) -> str:
 
 
 def _run_to_the_end(config: Any) -> None:
-    # One failure, or one test that was not written yet, must not hide the others.
+    """One failure, or one test that was not written yet, must not hide the others."""
     config.option.continue_on_collection_errors = True
     config.option.maxfail = 0
-    # Coverage is a demand on today's whole suite, and this is another set of tests.
-    config.known_args_namespace.cov_fail_under = 0
-    config.args[:] = [argument for argument in config.args if _exists(argument)] or config.args
+    if os.environ.get("WORKBENCH_ONLY_TESTS"):
+        config.known_args_namespace.cov_fail_under = 0
+        config.args[:] = [argument for argument in config.args if _exists(argument)] or config.args
 
 
 class _Chooser:
