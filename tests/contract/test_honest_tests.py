@@ -254,9 +254,11 @@ class TestRust:
         shop.verify(code=0)
 
 
-def test_old_tests_need_not_pass_a_linter_that_runs_first(open_shop):
-    shop = open_shop(PYTHON | {"ruff.toml": "line-length = 100\n"})
-    shop.frozen("ruff check -q --no-cache . && pytest -q").fix()
+@pytest.mark.parametrize("check", ["make test", "python -m ruff check -q . && pytest -q"])
+def test_old_tests_need_not_pass_a_linter_that_runs_first(open_shop, check):
+    recipe = "test:\n\truff check -q .\n\tpytest -q\n"
+    shop = open_shop(PYTHON | {"ruff.toml": "line-length = 100\n", "Makefile": recipe})
+    shop.frozen(check).fix()
     shop.write("ruff.toml", 'lint.select = ["ANN201"]\nexclude = ["cart.py"]\n')
     shop.edit(TEST, "():", "() -> None:")
     shop.verify(code=0)

@@ -5,6 +5,8 @@ import shutil
 from collections.abc import Iterator
 from threading import Event
 
+from msgspec.structs import replace
+
 from workbench.contract.check import CheckEnv, CheckRun, run_check, run_script
 from workbench.contract.outcome import last_line
 from workbench.contract.run import commands_of, require_approval
@@ -15,6 +17,7 @@ from workbench.runners.probes import LeaveOut
 from workbench.scratch.copy import ScratchCopy, scratch_copy
 from workbench.scratch.environment import environment_for
 from workbench.scratch.ignored import make_way_for
+from workbench.scratch.linters import without_linters
 from workbench.store.config import CONFIG
 from workbench.text import listed
 from workbench.work.model import PlannedWork
@@ -48,6 +51,8 @@ class Copy:
     def run(self, tree: str, criterion: Criterion, leave_out: LeaveOut) -> CheckRun:
         env = self.holding(tree)
         env.leave_out = leave_out
+        if leave_out.all_but_tests:
+            criterion = replace(criterion, command=without_linters(criterion.command or ""))
         return run_check(env, criterion)
 
     @property
