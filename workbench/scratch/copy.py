@@ -14,6 +14,7 @@ from workbench.text import digest
 _MOST_NEIGHBOURS = 500
 _WHOLE_CHECKOUT = (
     *("-c", "core.sparseCheckout=false"),
+    *("-c", "checkout.workers=0"),
     *("-c", "core.splitIndex=false"),
     *("-c", "core.fsmonitor=false"),
     *("-c", "core.ignoreStat=false"),
