@@ -436,3 +436,49 @@ def test_rust_tests_that_are_bent_as_they_move(open_shop, old, new):
     shop.write("src/lib.rs", "mod cart;\npub use cart::total;\n")
     shop.verify(code=1)
     assert shop.verdict == "weakened"
+
+
+def test_a_new_recipe_that_the_base_lacks_is_no_red(open_shop):
+    shop = open_shop(PYTHON | {TEST: IMPORT + BIG, "Makefile": "test:\n\tpytest -q\n"})
+    shop.write("plan.md", table(("AC-1", "It is tested", "make test", "2 passed")))
+    shop.shell("workbench falsify --yes && workbench freeze")
+    shop.write(TEST, IMPORT + BIG + SMALL.replace("54", "49"))
+    shop.edit("Makefile", "test:", "test: unit\nunit:")
+    shop.verify(code=1)
+    assert shop.verdict == "hollow"
+
+
+def test_a_red_parameter_that_is_changed_in_a_data_file(open_shop):
+    tests = (
+        IMPORT + "import pytest\n@pytest.mark.parametrize('cost', open('costs').read().split())\n"
+    )
+    tests += "def test_small(cost):\n    assert total([49]) == int(cost)\n"
+    shop = open_shop(PYTHON | {TEST: tests, "costs": "54"}).frozen()
+    shop.write("costs", "49")
+    assert shop.verify(code=1)["weakened"] == [f"{TEST_SMALL}[54]"]
+
+
+def test_an_update_flag_in_a_script_that_test_calls(open_shop):
+    package = json.dumps({"scripts": {"test": "npm run unit", "unit": "jest"}})
+    tests = JS_TESTS.replace("toBe(54)", "toMatchInlineSnapshot(`54`)")
+    shop = open_shop(javascript("") | {"package.json": package, "cart.test.js": tests})
+    shop.frozen("npm test").edit("package.json", '"jest"', '"jest -u"')
+    shop.shell("npm test")
+    assert shop.verify(code=1)["weakened"] == ["cart.test.js > total > small"]
+
+
+def test_files_that_serve_the_tests_are_found_by_their_content(open_shop):
+    files = {
+        "web/vitest.config.ts": "export default { test: { setupFiles: ['./src/start.ts'] } }",
+        "web/src/start.ts": "",
+        "web/src/make.ts": "import { vi } from 'vitest';",
+        "web/src/cart.ts": "if (import.meta.vitest) {}",
+        "web/a.test.ts": "expect(1).toMatchFileSnapshot('./receipt.txt')",
+        "web/receipt.txt": "",
+        "internal/assert/assert.go": 'package assert\n\nimport (\n\t"testing"\n)\n',
+        "internal/cart/cart.go": "package cart\n",
+    }
+    shop = open_shop(PYTHON | files).plan()
+    shop.run("falsify", "--yes")
+    work = set(files) - set(shop.run("freeze", "--json").json["tests"])
+    assert work == {"web/src/cart.ts", "internal/cart/cart.go"}

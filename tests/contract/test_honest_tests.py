@@ -129,9 +129,9 @@ def test_a_protect_that_would_lock_nothing_is_refused_with_the_cause(open_shop, 
 
 
 def test_freeze_says_what_it_took_for_tests_and_globs_correct_that(open_shop):
-    shop = open_shop(PYTHON | {"golden/small.txt": "54", "tests/data.py": ""})
-    shop.plan(front="tests: [golden/, '!tests/data.py']").run("falsify", "--yes")
-    assert shop.run("freeze", "--json").json["tests"] == ["golden/small.txt", TEST]
+    shop = open_shop(PYTHON | {"prices/small.txt": "54", "tests/data.py": ""})
+    shop.plan(front="tests: [prices/, '!tests/data.py']").run("falsify", "--yes")
+    assert shop.run("freeze", "--json").json["tests"] == ["prices/small.txt", TEST]
 
 
 class TestWhatRuns:
@@ -282,3 +282,19 @@ def test_a_result_from_gos_cache_bears_out_the_evidence(open_shop):
     shop.run("verify", "--write")
     assert "(cached)" in shop.run("verify").out
     assert shop.verdict == "verified"
+
+
+def test_work_that_moves_to_src_with_its_setting(open_shop):
+    shop = open_shop().frozen()
+    shop.fix()
+    shop.shell("mkdir src && mv cart.py src/")
+    shop.edit("pyproject.toml", '"."', '"src"')
+    assert shop.verify(code=0)["proven"] != []
+
+
+def test_a_test_folder_that_is_renamed_in_a_recipe_that_test_calls(open_shop):
+    shop = open_shop(PYTHON | {"Makefile": "test: unit\nunit:\n\tpytest -q tests\n"})
+    shop.frozen("make test").fix()
+    shop.shell("mv tests checks")
+    shop.edit("Makefile", "-q tests", "-q checks")
+    shop.verify(code=0)

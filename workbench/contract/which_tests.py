@@ -10,6 +10,7 @@ from workbench.plan.inspections import only_inspects
 from workbench.runners.roll import Case
 from workbench.suite.conventions import is_named_like_a_check, is_test_by_convention
 from workbench.suite.halves import Halves
+from workbench.suite.support_files import support_files
 from workbench.suite.syntax import language_of
 from workbench.text import listed
 from workbench.work.model import PlannedWork
@@ -76,7 +77,9 @@ def found_tests(work: PlannedWork) -> list[str]:
             if not is_test_by_convention(place) and (root / place).is_file():
                 candidates.append(case)
     found.update(case.place for case in candidates if _is_test_file(root / case.place, case))
-    return sorted(found)
+    if named:
+        found |= support_files(work.repo)
+    return sorted(path for path in found if not is_test_by_convention(path))
 
 
 def _is_script_that_tests(file: Path) -> bool:

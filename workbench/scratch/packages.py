@@ -4,13 +4,15 @@ import os
 import re
 import shlex
 import shutil
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from workbench.runners.probes import PROBES
 from workbench.scratch.linters import LINTERS, SKIP
 
 _LONGEST_SCRIPT = 100_000
-_IN_PNPM_STORE = r"\$basedir\w*/(?=(?:\.\./)+(?:node_modules/)?\.pnpm/)"
+_FROM_ITS_OWN_PLACE = re.compile(r'\$basedir\w*/(\.\./[^"]*)')
 
 
 def overlay_virtualenv(source: Path, target: Path) -> None:
@@ -24,7 +26,9 @@ def overlay_virtualenv(source: Path, target: Path) -> None:
             (target / "bin" / program.name).symlink_to(program.readlink())
         else:
             _copy_script(
-                program, target / "bin" / program.name, re.escape(str(source)), str(target)
+                program,
+                target / "bin" / program.name,
+                lambda text: text.replace(str(source), str(target)),
             )
     for linter in LINTERS:
         _make_skippable(target / "bin" / linter)
@@ -48,21 +52,27 @@ def mirror_node_modules(source: Path, target: Path, root: Path, copy: Path) -> N
     target.mkdir()
     for entry in source.iterdir():
         if entry.name == ".bin":
-            _mirror_programs(entry, target / ".bin")
+            _mirror_programs(entry, target / ".bin", root)
         elif entry.name.startswith("@") and entry.is_dir():
             mirror_node_modules(entry, target / entry.name, root, copy)
         elif not entry.name.startswith(".") or entry.name == ".prisma":
             relink(entry, target / entry.name, root, copy)
 
 
-def _mirror_programs(source: Path, target: Path) -> None:
+def _mirror_programs(source: Path, target: Path, root: Path) -> None:
+    """pnpm writes scripts, which find their program from their own place."""
+
+    def located(match: re.Match[str]) -> str:
+        program = Path(os.path.normpath(source / match[1]))
+        is_in_copy = program.is_relative_to(root) and ".pnpm" not in program.parts
+        return match[0] if is_in_copy else str(program)
+
     target.mkdir()
     for program in source.iterdir():
         if program.is_symlink():
             (target / program.name).symlink_to(program.readlink())
         else:
-            # pnpm writes scripts, which find its store from their own place.
-            _copy_script(program, target / program.name, _IN_PNPM_STORE, f"{source}/")
+            _copy_script(program, target / program.name, partial(_FROM_ITS_OWN_PLACE.sub, located))
 
 
 def relink(source: Path, target: Path, root: Path, copy: Path) -> None:
@@ -73,7 +83,7 @@ def relink(source: Path, target: Path, root: Path, copy: Path) -> None:
     target.symlink_to(real)
 
 
-def _copy_script(source: Path, target: Path, pattern: str, new: str) -> None:
+def _copy_script(source: Path, target: Path, rewrite: Callable[[str], str]) -> None:
     """A program that is no script is linked."""
     if not source.is_file():
         return
@@ -81,5 +91,5 @@ def _copy_script(source: Path, target: Path, pattern: str, new: str) -> None:
     if b"\0" in content:
         target.symlink_to(source)
         return
-    target.write_bytes(re.sub(os.fsencode(pattern), lambda _: os.fsencode(new), content))
+    target.write_bytes(os.fsencode(rewrite(os.fsdecode(content))))
     shutil.copymode(source, target)

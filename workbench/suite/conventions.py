@@ -6,7 +6,7 @@ _JS = r"[cm]?[jt]sx?"
 _TEST_MODULE = rf"(?:^|/)test_[^/]*\.py$|_test\.py$|(?:[._]test|\.spec|\.test-d)\.{_JS}$"
 _SNAPSHOT = r"(?:^|/)(?:__snapshots__|snapshots|testdata)/|\.(?:snap|snapshot|ambr|golden)$"
 _FOLDERS = (
-    r"(?:^|/)(?:[Tt]ests?|__tests__|__mocks__|__fixtures__|testdata|__snapshots__|cypress|_?testing"
+    r"(?:^|/)(?:[Tt]ests?|__tests__|__mocks__|__fixtures__|testdata|__snapshots__|cypress|_?testing|expected|goldens?"
     r"|test[-_]?(?:utils?|helpers?|support|data|fixtures)|[\w.]+\.(?:Unit)?Tests?)/"
     r"|^(?:e2e|fixtures)/|^t/.*\.t$"
     rf"|^spec/(?:fixtures/|support/|.*\.(?:rb|{_JS})$)"
@@ -14,7 +14,8 @@ _FOLDERS = (
 _FILES = (
     r"(?:^|/)(?:conftest\.py|_?testing\.py|tests?\.(?:py|rs|sh|" + _JS + r")"
     r"|[^/]*_(?:test|tests|spec)\.(?:go|rs|rb|sh|c|cc|cpp|exs|dart)|test_[^/]*\.(?:rb|sh|c|cc|cpp)"
-    r"|[^/]*\.bats|[^/]*[a-z]Tests?\.(?:java|kt|php|cs|swift)|[^/]*\.(?:snap|snapshot|ambr|golden)"
+    r"|[^/]*\.bats|[^/]*[a-z]Tests?\.(?:java|kt|php|cs|swift)|[^/]*\.(?:snap|snapshot|ambr|golden|expected)"
+    rf"|[^/]*\.(?:fixtures?|mocks?)\.{_JS}"
     r"|(?:test[-_.]?(?:utils?|helpers?|setup|support)|setup[-_.]?tests?)\.\w+"
     rf"|(?:testUtils|testHelpers|testSetup|setupTests)\.{_JS}|run[-_]?tests?(?:\.\w+)?)$"
 )

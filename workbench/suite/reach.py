@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable
 from posixpath import basename
 
-from workbench.suite.conventions import is_runner_settings, is_test_module, module_of_snapshot
+from workbench.suite.conventions import is_test_module, module_of_snapshot
 from workbench.suite.edited_file import EditedFile
 from workbench.suite.halves import Halves
-from workbench.suite.shared_files import holds_only_settings
+from workbench.suite.shared_files import holds_only_settings, is_settings
 from workbench.suite.syntax import language_of
 
 _LOADED_BY_THE_RUNNER = re.compile(
@@ -68,8 +68,7 @@ def _users_of_fixtures(halves: Halves, trees: list[str], conftest: EditedFile) -
 def _is_plain_helper(path: str) -> bool:
     """Source that has an effect only where it is imported."""
     is_source = language_of(path) not in (None, "go", "rust")
-    is_settings = is_runner_settings(path) or holds_only_settings(path)
-    return is_source and not is_settings and not _LOADED_BY_THE_RUNNER.search(path)
+    return is_source and not is_settings(path) and not _LOADED_BY_THE_RUNNER.search(path)
 
 
 def _users(halves: Halves, trees: list[str], modules: set[str], words: set[str]) -> set[str] | None:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
+from workbench.suite.conventions import is_runner_settings
 from workbench.suite.syntax import field_text, language_of, parse, rust_items, span_of
 
 if TYPE_CHECKING:
@@ -18,8 +19,13 @@ _SECTION = re.compile(
     r".*\n?(?:(?!\[\[?[\w\"'][^,\n]*\][ \t\r]*(?:#.*)?$).*\n|.+\Z)*",
     re.M,
 )
-_RECIPE = re.compile(
-    r"^[\w -]*\b(?:tests?|check|spec)\b[\w -]*:(?!=).*\n?(?:\s*?^[\t ]+\S.*\n?)*", re.M
+_RECIPE = re.compile(r"^(?P<targets>\w[\w -]*):(?!=).*\n?(?:\s*?^[\t ]+\S.*\n?)*", re.M)
+_TEST_TARGET = re.compile(r"\b(?:tests?|check|spec|verify|smoke|e2e)\b")
+_STARTS_A_RUNNER = re.compile(
+    r"^(?!.*\b(?:install|add|rm)\b).*"
+    r"(?:(?<![\w.-])(?:pytest|unittest|vitest|jest|mocha|rspec)(?![\w.-])"
+    r"|\b(?:go|cargo) test\b| --test\b)",
+    re.M,
 )
 _ARGUMENTS = re.compile(
     r"^(?:export +)?(?P<name>(?i:\w*(?:test|args|opts|options|filter|skip)\w*|(?:go)?flags))"
@@ -60,6 +66,11 @@ def holds_only_settings(path: str) -> bool:
         _recipes,
         _vite_settings,
     )
+
+
+def is_settings(path: str) -> bool:
+    """Whether the file's tests, be they all of it or a part, are a runner's settings."""
+    return is_runner_settings(path) or holds_only_settings(path)
 
 
 def with_tests_of(path: str, work: str, tests: str) -> str:
@@ -107,7 +118,11 @@ def _sections(text: str) -> _Parts:
 
 def _recipes(text: str) -> _Parts:
     """The test recipes, and the variables that hold their arguments."""
-    recipes = list(_RECIPE.finditer(text))
+    recipes = [
+        recipe
+        for recipe in _RECIPE.finditer(text)
+        if _TEST_TARGET.search(recipe["targets"]) or _STARTS_A_RUNNER.search(recipe[0])
+    ]
     used = set(re.findall(r"\w+", "".join(recipe[0] for recipe in recipes)))
     spans = [each.span() for each in _ARGUMENTS.finditer(text) if each["name"] in used]
     return {
@@ -183,19 +198,27 @@ def _rust_parts(
 def _package_with_tests_of(work: str, tests: str) -> str:
     try:
         ours, theirs = (json.loads(text.removeprefix("\ufeff") or "{}") for text in (work, tests))
-        package = _mixed(ours, theirs, _RUNNER_KEYS.__contains__)
+        package = _mixed(ours, theirs, set(_RUNNER_KEYS))
         if "scripts" in ours or "scripts" in theirs:
             scripts = ours.get("scripts", {}), theirs.get("scripts", {})
-            package["scripts"] = _mixed(*scripts, lambda name: bool(_TEST_SCRIPT.match(name)))
+            package["scripts"] = _mixed(
+                *scripts, _test_scripts(scripts[0]) | _test_scripts(scripts[1])
+            )
     except (ValueError, AttributeError):
         return work
     unchanged = package | {"scripts": package.get("scripts") or {}} == {"scripts": {}} | ours
     return work if unchanged else json.dumps(package, indent=2) + "\n"
 
 
-def _mixed(
-    work: dict[str, Any], tests: dict[str, Any], is_test: Callable[[str], bool]
-) -> dict[str, Any]:
+def _test_scripts(scripts: dict[str, Any]) -> set[str]:
+    return {
+        name
+        for name, command in scripts.items()
+        if _TEST_SCRIPT.match(name) or _STARTS_A_RUNNER.search(str(command))
+    }
+
+
+def _mixed(work: dict[str, Any], tests: dict[str, Any], of_tests: set[str]) -> dict[str, Any]:
     """In the work's order, so that the two versions compare line by line."""
-    kept = {key: value for key, value in work.items() if key in tests or not is_test(key)}
-    return kept | {key: value for key, value in tests.items() if is_test(key)}
+    kept = {key: value for key, value in work.items() if key in tests or key not in of_tests}
+    return kept | {key: value for key, value in tests.items() if key in of_tests}

@@ -1,6 +1,7 @@
 """The frozen tests on today's work: they must be green."""
 
 import re
+from collections.abc import Sequence
 
 from msgspec import Struct
 
@@ -21,6 +22,7 @@ from workbench.runners.counts import count_tests
 from workbench.runners.probes import LeaveOut
 from workbench.runners.roll import Case, Status, red_cases
 from workbench.suite.conventions import is_runner_settings
+from workbench.suite.shared_files import is_settings
 from workbench.suite.syntax import language_of
 
 _NOT_WRITTEN_YET = re.compile(
@@ -60,6 +62,7 @@ class FrozenTests:
         if leave_out.is_partial and not self._is_conclusive(run, leave_out):
             leave_out = self._all_tests
             run = self._run(leave_out)
+        run = self._by_todays_settings(run, leave_out) or run
         found = FrozenResult(
             self._weakened(run, leave_out) or lowered_thresholds(self.runs, self.edits)
         )
@@ -88,10 +91,21 @@ class FrozenTests:
         leave_out = self.runs.leaving_out(is_idle, edited)
         return leave_out if leave_out.is_partial else self._all_tests
 
-    def _run(self, leave_out: LeaveOut) -> CheckRun:
+    def _run(self, leave_out: LeaveOut, todays_files: Sequence[str] = ()) -> CheckRun:
         repo = self.runs.work.repo
-        tree = tree_with(repo, self.edits.old, entries_at(repo, self.edits.new, self.new_files))
+        tree = tree_with(
+            repo, self.edits.old, entries_at(repo, self.edits.new, [*self.new_files, *todays_files])
+        )
         return self.runs.run(tree, leave_out, "the frozen tests, on today's work")
+
+    def _by_todays_settings(self, run: CheckRun, leave_out: LeaveOut) -> CheckRun | None:
+        """Where the work has moved, the frozen settings cannot find it, and no test starts."""
+        settings = [path for path in self.edits.files if is_settings(path)]
+        has_started = run.roll is not None and (run.roll.passing or run.roll.having(Status.FAILED))
+        if not settings or has_started or run.result.outcome != "broken":
+            return None
+        second = self._run(leave_out, settings)
+        return second if second.roll and second.roll.passing else None
 
     def _is_conclusive(self, run: CheckRun, leave_out: LeaveOut) -> bool:
         """A test may need one that was left out, so a doubt is settled by running them all."""

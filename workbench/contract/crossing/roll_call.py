@@ -4,7 +4,7 @@ from workbench.contract.crossing.runs import CrossedRuns
 from workbench.contract.crossing.then import Then
 from workbench.contract.crossing.weakenings import weakenings_of
 from workbench.domain.crossing import Weakening
-from workbench.runners.roll import Case, Roll, Status, unanswered
+from workbench.runners.roll import Case, Roll, Status, red_cases, unanswered
 from workbench.suite.excerpts import excerpts_of
 from workbench.text import counted
 
@@ -47,7 +47,21 @@ def _missing(runs: CrossedRuns, then: Then, later: Roll | None) -> list[Case]:
         for case in then.called
         if case.name not in runs.passing_today and case.place not in unloaded
     ]
-    return unanswered(absent, then.roll, later)
+    missing = unanswered(absent, then.roll, later)
+    accounted_for = {case.name for case in [*later.cases, *missing]}
+    renamed = [c for c in absent if c.status is Status.FAILED and c.name not in accounted_for]
+    renamed = [case for case in renamed if not _has_moved(case, later)]
+    if renamed:
+        # A red test may be answered for under another ID only if its ID is never the same twice.
+        again = {case.name for case in red_cases(then.roll_at_base(runs))}
+        missing += [case for case in renamed if case.name in again]
+    return missing
+
+
+def _has_moved(case: Case, later: Roll) -> bool:
+    """An inline test goes to another module with the code that it tests."""
+    titles = (each.title for each in later.passing.values())
+    return any(title != case.title and title[-1:] == case.title[-1:] for title in titles)
 
 
 def _in_numbers(earlier: Roll, later: Roll | None) -> str:

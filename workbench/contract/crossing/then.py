@@ -76,9 +76,12 @@ class Then:
         """Another machine may skip other tests, and others' commits may have removed some."""
         return self._is_by_count or self.base_moved
 
-    def take_roll_again(self, runs: CrossedRuns) -> None:
+    def roll_at_base(self, runs: CrossedRuns) -> Roll | None:
         work = self._versions.work
         tree = self._versions.halves.crossed(work.change.base_tree, kept_tree(work, self._kept))
-        roll = runs.run(tree, EVERYTHING, "the frozen tests, on the base").roll
+        return runs.run(tree, EVERYTHING, "the frozen tests, on the base").roll
+
+    def take_roll_again(self, runs: CrossedRuns) -> None:
+        roll = self.roll_at_base(runs)
         if roll and roll.ran:
             self.roll = roll

@@ -6,10 +6,9 @@ from workbench.contract.crossing.runs import EVERYTHING, CrossedRuns
 from workbench.contract.crossing.weakenings import unnamed_weakening
 from workbench.domain.crossing import Weakening
 from workbench.git.entries import entries_at, tree_with
-from workbench.suite.conventions import is_runner_settings
 from workbench.suite.edited_file import EditedFile
 from workbench.suite.edits import Edits
-from workbench.suite.shared_files import holds_only_settings
+from workbench.suite.shared_files import is_settings
 
 _THRESHOLD = re.compile(r"fail[-_]under|threshold|check-?coverage", re.I)
 
@@ -30,5 +29,4 @@ def lowered_thresholds(runs: CrossedRuns, edits: Edits) -> list[Weakening]:
 
 
 def _sets_a_threshold(file: EditedFile) -> bool:
-    is_settings = is_runner_settings(file.path) or holds_only_settings(file.path)
-    return is_settings and _THRESHOLD.search(file.old or "") is not None
+    return is_settings(file.path) and _THRESHOLD.search(file.old or "") is not None
