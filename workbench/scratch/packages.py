@@ -4,15 +4,13 @@ import os
 import re
 import shlex
 import shutil
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 from workbench.runners.probes import PROBES
 from workbench.scratch.linters import LINTERS, SKIP
 
 _LONGEST_SCRIPT = 100_000
-_FROM_ITS_OWN_PLACE = re.compile(r'\$basedir\w*/(\.\./[^"]*)')
+_STARTED_FILE = re.compile(r"""^ *exec .*?/'?(\.\./[^"']*)""", re.M)
 
 
 def overlay_virtualenv(source: Path, target: Path) -> None:
@@ -25,11 +23,7 @@ def overlay_virtualenv(source: Path, target: Path) -> None:
         if program.is_symlink():
             (target / "bin" / program.name).symlink_to(program.readlink())
         else:
-            _copy_script(
-                program,
-                target / "bin" / program.name,
-                lambda text: text.replace(str(source), str(target)),
-            )
+            _copy_script(program, target / "bin" / program.name, source, target)
     for linter in LINTERS:
         _make_skippable(target / "bin" / linter)
     for packages in source.glob("lib/*/site-packages"):
@@ -43,8 +37,7 @@ def overlay_virtualenv(source: Path, target: Path) -> None:
 def _make_skippable(program: Path) -> None:
     if program.exists():
         real = program.rename(program.with_name(f".{program.name}"))
-        program.write_text(f'#!/bin/sh\n{SKIP}exec {shlex.quote(str(real))} "$@"\n')
-        program.chmod(0o755)
+        _write_wrapper(program, real, SKIP)
 
 
 def mirror_node_modules(source: Path, target: Path, root: Path, copy: Path) -> None:
@@ -60,30 +53,44 @@ def mirror_node_modules(source: Path, target: Path, root: Path, copy: Path) -> N
 
 
 def _mirror_programs(source: Path, target: Path, root: Path) -> None:
-    """pnpm writes scripts, which find their program from their own place."""
-
-    def located(match: re.Match[str]) -> str:
-        program = Path(os.path.normpath(source / match[1]))
-        is_in_copy = program.is_relative_to(root) and ".pnpm" not in program.parts
-        return match[0] if is_in_copy else str(program)
-
+    """npm makes links. pnpm writes scripts, which find their program from their own place."""
     target.mkdir()
     for program in source.iterdir():
         if program.is_symlink():
             (target / program.name).symlink_to(program.readlink())
+        elif _starts_the_projects_own(program, root):
+            shutil.copy(program, target)
         else:
-            _copy_script(program, target / program.name, partial(_FROM_ITS_OWN_PLACE.sub, located))
+            _write_wrapper(target / program.name, program)
+
+
+def _starts_the_projects_own(script: Path, root: Path) -> bool:
+    if not script.is_file() or script.stat().st_size > _LONGEST_SCRIPT:
+        return False
+    started = _STARTED_FILE.search(script.read_text(errors="replace"))
+    return started is not None and _is_the_projects_own(
+        (script.parent / started[1]).resolve(), root
+    )
+
+
+def _is_the_projects_own(path: Path, root: Path) -> bool:
+    return path.is_relative_to(root) and "node_modules" not in path.relative_to(root).parts
+
+
+def _write_wrapper(file: Path, program: Path, first: str = "") -> None:
+    file.write_text(f'#!/bin/sh\n{first}exec {shlex.quote(str(program))} "$@"\n')
+    file.chmod(0o755)
 
 
 def relink(source: Path, target: Path, root: Path, copy: Path) -> None:
     """To what `source` is or leads to; or to the copy's own, if that is part of the project."""
     real = source.resolve() if source.is_symlink() else source
-    if real.is_relative_to(root) and "node_modules" not in real.relative_to(root).parts:
+    if _is_the_projects_own(real, root):
         real = copy / real.relative_to(root)
     target.symlink_to(real)
 
 
-def _copy_script(source: Path, target: Path, rewrite: Callable[[str], str]) -> None:
+def _copy_script(source: Path, target: Path, old: Path, new: Path) -> None:
     """A program that is no script is linked."""
     if not source.is_file():
         return
@@ -91,5 +98,5 @@ def _copy_script(source: Path, target: Path, rewrite: Callable[[str], str]) -> N
     if b"\0" in content:
         target.symlink_to(source)
         return
-    target.write_bytes(os.fsencode(rewrite(os.fsdecode(content))))
+    target.write_bytes(content.replace(os.fsencode(old), os.fsencode(new)))
     shutil.copymode(source, target)
