@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from tests.support.project import table
 from tests.support.shop import GO, JS_TESTS, PYTHON, RUST, TEST, javascript
 from workbench.contract.recorded_runs import outputs_of, rolls_of
 
@@ -129,3 +130,12 @@ def test_go_prints_what_it_would_have_printed(open_shop, flags):
 )
 def test_the_roll_shows_what_the_output_hides(open_shop, files, check, outcome):
     assert falsified(open_shop(files), check)[0].outcome == outcome
+
+
+def test_a_check_may_empty_the_temporary_folder(open_shop, tmp_path, monkeypatch):
+    (tmp_path / "temporary").mkdir()
+    monkeypatch.setenv("TMPDIR", str(tmp_path / "temporary"))
+    shop = open_shop()
+    emptying = f"rm -r {tmp_path}/temporary/* && false"
+    shop.write("plan.md", table(("AC-0", "It tidies", emptying), ("AC-1", "It", "pytest -q")))
+    assert shop.run("falsify", "--yes", "--json").by_id("runner")["AC-1"] == "pytest"

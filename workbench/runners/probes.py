@@ -129,6 +129,7 @@ def _write_shim(file: Path, program: str, lines: str, path: str) -> None:
 
 def probe_settings(log: Path, root: Path, leave_out: LeaveOut | None) -> dict[str, str]:
     """For one check. With a `leave_out`, even an empty one, pytest goes on after a failure."""
+    log.parent.mkdir(exist_ok=True)  # An earlier check may have emptied the temporary folder.
     if leave_out is None:
         return {LOG: str(log), _LEAVE_OUT: "", ONLY_TESTS: ""}
     files = [f"{root}/{file}" for file in leave_out.files]
