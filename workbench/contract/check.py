@@ -25,7 +25,7 @@ from workbench.process import Finished, run_process
 from workbench.progress import CheckFinished, CheckOutput, CheckStarted, Emit
 from workbench.runners.probes import LeaveOut, keeping_probe, probe_settings
 from workbench.runners.reading import read_roll
-from workbench.runners.roll import Roll
+from workbench.runners.roll import Roll, red_cases
 from workbench.scratch_folders import scratch_folder
 from workbench.shell.watch import noted_failures, watching
 from workbench.store.secrets import redact
@@ -135,7 +135,7 @@ def run_check(env: CheckEnv, criterion: Criterion) -> CheckRun:
 
 def _held_to_roll(reading: RunReading, roll: Roll, command: str) -> RunReading:
     """The tests' own results show what an exit code and a summary can hide."""
-    red = [case for case in roll.cases if case.is_red]
+    red = red_cases(roll)
     if red and "! " not in command:
         return RunReading("fail", f"{red[0].name} failed", "the check hid that")
     if not (red or roll.passed):

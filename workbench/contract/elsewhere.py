@@ -6,7 +6,7 @@ from workbench.contract.check import CheckRun
 from workbench.contract.copies import Copy, open_copy
 from workbench.contract.kept_tests import kept_tree, tested_tree
 from workbench.contract.run import commands_of, require_approval, run_all, run_here, save_runs
-from workbench.contract.which_tests import halves_of
+from workbench.contract.which_tests import halves_of, uncommitted_tests
 from workbench.domain.criteria import CheckResult
 from workbench.errors import Incomplete
 from workbench.git.entries import entries_at, tree_with
@@ -65,8 +65,7 @@ def check_commit(work: PlannedWork, commit: str, base: str, emit: Emit) -> Commi
 
 def _with_uncommitted_tests(work: PlannedWork, halves: Halves, tree: str) -> str:
     """Ours, wherever that tree has not changed them itself."""
-    uncommitted = work.change.since(work.repo.head or work.repo.empty_tree).files
-    tests = [file for file in uncommitted if halves.is_test(file.path)]
+    tests = uncommitted_tests(work, halves)
     there = entries_at(work.repo, tree, [file.path for file in tests])
     ours = {file.path: file.after for file in tests if there[file.path] == file.before}
     return tree_with(work.repo, tree, ours)

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 from workbench.contract.recorded_runs import rolls_of
+from workbench.git.file_changes import FileChange
 from workbench.git.repository import HOME
 from workbench.plan.inspections import only_inspects
 from workbench.runners.roll import Case
@@ -30,6 +31,11 @@ def halves_of(work: PlannedWork) -> Halves:
 def files_taken_for_tests(work: PlannedWork) -> list[str]:
     is_test = halves_of(work).is_test
     return [path for path in work.repo.files() if is_test(path) and not path.startswith(HOME)]
+
+
+def uncommitted_tests(work: PlannedWork, halves: Halves) -> list[FileChange]:
+    uncommitted = work.change.since(work.repo.head or work.repo.empty_tree).files
+    return [file for file in uncommitted if halves.is_test(file.path)]
 
 
 def summarise_paths(paths: list[str]) -> str:

@@ -1,7 +1,7 @@
 """Trees that are put together from other trees. An entry is a mode and a blob, or empty."""
 
 import io
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from workbench.git.repository import Repository, join_paths, run_git
 from workbench.git.scratch_index import ScratchIndex
@@ -33,15 +33,19 @@ def read_entries(repo: Repository, entries: Iterable[str]) -> dict[str, bytes]:
     return {entry: content for entry, content in contents.items() if content is not None}
 
 
-def entries_at(repo: Repository, tree: str, paths: Iterable[str]) -> dict[str, str]:
-    found = dict.fromkeys(paths, "")
-    if found:
-        for row in repo.git("ls-tree", "-rz", tree).split("\0")[:-1]:
-            header, path = row.split("\t", 1)
-            if path in found:
-                mode, _, blob = header.split()
-                found[path] = f"{mode} {blob}"
-    return found
+def all_entries(repo: Repository, tree: str) -> dict[str, str]:
+    """Quicker than `Tree.entries`, which has git look up each file's size."""
+    entries = {}
+    for row in repo.git("ls-tree", "-rz", tree).split("\0")[:-1]:
+        header, path = row.split("\t", 1)
+        mode, _, blob = header.split()
+        entries[path] = f"{mode} {blob}"
+    return entries
+
+
+def entries_at(repo: Repository, tree: str, paths: Collection[str]) -> dict[str, str]:
+    entries = all_entries(repo, tree) if paths else {}
+    return {path: entries.get(path, "") for path in paths}
 
 
 def tree_with(repo: Repository, tree: str, entries: Mapping[str, str]) -> str:

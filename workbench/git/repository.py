@@ -131,6 +131,10 @@ class Repository:
         listing = run_git(self.root, "ls-files", "-zco", "--exclude-standard", "--", *pathspecs)
         return sorted(set(split_paths(listing)))
 
+    def files_matching(self, *args: str) -> list[str]:
+        """What `git grep` finds for an extended pattern. In a tree, each is `TREE:PATH`."""
+        return (self.try_git("grep", "-lzE", *args) or "").split("\0")[:-1]
+
     def write_blob(self, content: bytes) -> str:
         return self.git("hash-object", "-w", "--stdin", stdin=content)
 

@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from workbench.contract.check import CheckEnv
 from workbench.contract.copies import run_setup
-from workbench.contract.which_tests import halves_of
+from workbench.contract.which_tests import halves_of, uncommitted_tests
 from workbench.git.entries import is_file
 from workbench.git.repository import (
     FIXED_IDENTITY,
@@ -92,9 +92,7 @@ def _add_worktree(work: PlannedWork, entrant: Entrant) -> None:
 
 def handed_over_files(work: PlannedWork) -> dict[str, str]:
     """The hash of each protected file, and of each test that is not committed as it is."""
-    uncommitted = work.change.since(work.repo.head or work.repo.empty_tree).files
-    is_test = halves_of(work).is_test
-    tests = [file.path for file in uncommitted if is_test(file.path) and is_file(file.after)]
+    tests = [file.path for file in uncommitted_tests(work, halves_of(work)) if is_file(file.after)]
     hashes = {path: file_hash((work.repo.root / path).read_bytes()) for path in tests}
     return hashes | work.protected_files
 

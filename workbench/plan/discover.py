@@ -17,8 +17,7 @@ _NATIVE_HINT = r"\| *check *\||· *check:"
 def find_plans(repo: Repository) -> list[str]:
     """Plans with a ledger, native plans anywhere, and other dialects where plans usually live."""
     recorded = [path for path in recorded_plans(repo) if (repo.root / path).is_file()]
-    grepped = repo.try_git("grep", "-lziE", "--untracked", _NATIVE_HINT, "--", "*.md") or ""
-    hinted = grepped.split("\0")[:-1]
+    hinted = repo.files_matching("-i", "--untracked", _NATIVE_HINT, "--", "*.md")
     named = [path for path in repo.files("*.md", "*prd*.json") if _WHERE_PLANS_LIVE.search(path)]
     candidates = {*hinted, *named}.difference(recorded)
     unrecorded = [path for path in candidates if _is_plan(repo, path, path in hinted)]

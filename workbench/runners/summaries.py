@@ -8,7 +8,7 @@ from workbench.runners.table import compiled, javascript, launchers, python, scr
 from workbench.runners.table.compiled import unwrap_go_json
 from workbench.runners.table.entry import Runner, find_line
 
-__all__ = ["FALLBACKS", "RUNNERS", "Runner", "find_line", "plain_parts", "unwrap_go_json"]
+__all__ = ["FALLBACKS", "RUNNERS", "Runner", "find_line", "plain_parts"]
 
 RUNNERS = [
     python.PYTEST,

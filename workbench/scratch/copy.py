@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
+from workbench.git.entries import all_entries
 from workbench.git.repository import Repository, run_git
 from workbench.git.trees import SUBMODULE
 from workbench.scratch.ignored import IgnoredFiles
@@ -97,9 +98,8 @@ def _check_out(repo: Repository, tree: str, root: Path, index: Path) -> None:
     run_git(root, *_WHOLE_CHECKOUT, "read-tree", "--reset", "-u", tree, env=env)
     if not (root / ".gitmodules").exists():
         return
-    for row in repo.git("ls-tree", "-rz", tree).split("\0")[:-1]:
-        header, path = row.split("\t", 1)
-        mode, _, commit = header.split()
+    for path, entry in all_entries(repo, tree).items():
+        mode, commit = entry.split()
         if mode == SUBMODULE and (repo.root / path / ".git").exists():
             (root / path).mkdir(parents=True, exist_ok=True)
             own_index = index.with_name(f"{index.name}-{digest(path)[:8]}")

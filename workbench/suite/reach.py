@@ -89,8 +89,8 @@ def _users(halves: Halves, trees: list[str], modules: set[str], words: set[str])
 
 def _search(halves: Halves, trees: list[str], pattern: str) -> set[str]:
     """The tests and runner settings that match."""
-    listing = halves.repo.try_git("grep", "-lzE", "-e", pattern, *trees, "--", *_SEARCHED) or ""
-    paths = [name.partition(":")[2] for name in listing.split("\0")[:-1]]
+    found = halves.repo.files_matching("-e", pattern, *trees, "--", *_SEARCHED)
+    paths = [name.partition(":")[2] for name in found]
     return {path for path in paths if halves.is_test(path) or holds_only_settings(path)}
 
 

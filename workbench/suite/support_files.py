@@ -23,8 +23,8 @@ def support_files(repo: Repository) -> set[str]:
 
 
 def _holding(repo: Repository, pattern: str, *pathspecs: str) -> set[str]:
-    listing = repo.try_git("grep", "-lzE", "--untracked", "-e", pattern, "--", *pathspecs) or ""
-    return {path for path in listing.split("\0")[:-1] if not path.startswith("vendor/")}
+    paths = repo.files_matching("--untracked", "-e", pattern, "--", *pathspecs)
+    return {path for path in paths if not path.startswith("vendor/")}
 
 
 def _named_in(repo: Repository, path: str, setting: re.Pattern[str]) -> set[str]:

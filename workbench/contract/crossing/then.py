@@ -19,17 +19,20 @@ class Versions:
         self.work = work
         self.halves = halves
         self.today = today
-        self._edits: dict[int, Edits] = {}
+        self._trees: dict[int, str] = {}
+        self._edits: dict[str, Edits] = {}
         self._rolls: dict[str, dict[str, Roll]] = {}
 
-    def edits_since(self, version: int) -> Edits:
-        if version not in self._edits:
-            then = kept_tree(self.work, self.work.state.baselines.versions[version])
-            self._edits[version] = self.edits_from(then)
-        return self._edits[version]
+    def tree_of(self, version: int) -> str:
+        if version not in self._trees:
+            self._trees[version] = kept_tree(self.work, self.work.state.baselines.versions[version])
+        return self._trees[version]
 
     def edits_from(self, tree: str) -> Edits:
-        return Edits(self.halves, self.halves.crossed(self.today, tree), self.today)
+        if tree not in self._edits:
+            old = self.halves.crossed(self.today, tree)
+            self._edits[tree] = Edits(self.halves, old, self.today)
+        return self._edits[tree]
 
     def rolls(self, run: str) -> dict[str, Roll]:
         if run not in self._rolls:
@@ -46,7 +49,8 @@ class Then:
         self._versions = versions
         self._kept = versions.work.state.baselines.versions[baseline.version]
         self._excused = set(excused)
-        self.edits = versions.edits_since(baseline.version)
+        self._tree = versions.tree_of(baseline.version)
+        self.edits = versions.edits_from(self._tree)
         self.result = baseline.result
         self.roll: Roll | None = None
         """Names are kept only on the machine that ran them. The ledger has their number."""
@@ -78,7 +82,7 @@ class Then:
 
     def roll_at_base(self, runs: CrossedRuns) -> Roll | None:
         work = self._versions.work
-        tree = self._versions.halves.crossed(work.change.base_tree, kept_tree(work, self._kept))
+        tree = self._versions.halves.crossed(work.change.base_tree, self._tree)
         return runs.run(tree, EVERYTHING, "the frozen tests, on the base").roll
 
     def take_roll_again(self, runs: CrossedRuns) -> None:
